@@ -1,0 +1,1 @@
+"""Bounds on every iterate of every run: one module a method, each with its proof."""

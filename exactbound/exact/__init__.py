@@ -1,0 +1,1 @@
+"""Exact numbers, directed rounding and linear algebra over the rationals."""

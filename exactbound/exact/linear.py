@@ -1,0 +1,62 @@
+"""Vectors and Gram determinants over the rationals. FLINT does the work on matrices."""
+
+from collections.abc import Iterable, Sequence
+from math import gcd
+from operator import mul
+
+from flint import fmpz_mat
+from gmpy2 import mpq
+
+from exactbound.exact.numbers import Vector, scaled
+
+IntegerRows = Sequence[Sequence[int]]
+
+
+def dot(u: Iterable[mpq | int], v: Iterable[mpq | int]) -> mpq:
+    return mpq(sum(map(mul, u, v)))
+
+
+def norm_squared(vector: Sequence[mpq | int]) -> mpq:
+    return dot(vector, vector)
+
+
+def moved(x: Iterable[mpq], eta: mpq, a: Iterable[mpq | int]) -> Vector:
+    """x + ηa."""
+    return tuple(position + eta * slope for position, slope in zip(x, a))
+
+
+def primitive(row: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
+    """Write a nonzero row as a multiple of the one vector that stands for its line.
+
+    >>> primitive((0, -4, 6))
+    ((0, 2, -3), -2)
+    """
+    multiple = gcd(*row) if next(filter(None, row)) > 0 else -gcd(*row)
+    return (row if multiple == 1 else tuple(entry // multiple for entry in row)), multiple
+
+
+def gram_determinant(rows: IntegerRows) -> int:
+    matrix = fmpz_mat([list(row) for row in rows])
+    return int((matrix * matrix.transpose()).det())
+
+
+def volume_squared(rows: Iterable[Iterable[mpq]]) -> mpq:
+    """det(BBᵀ), the squared volume that the rows of B span.
+
+    >>> print(volume_squared([[mpq(1), mpq(0), mpq(0)], [mpq(3), mpq(1, 2), mpq(0)]]))
+    1/4
+    """
+    integers, scale = [], 1
+    for numerators, denominator in map(scaled, rows):
+        integers.append(numerators)
+        scale *= denominator
+    return mpq(gram_determinant(integers), scale * scale)
+
+
+def independent_rows(rows: IntegerRows) -> list[int]:
+    """The places of the first basis: each row that is outside the span of those before it."""
+    if not rows:
+        return []
+    echelon, _, rank = fmpz_mat([list(column) for column in zip(*rows)]).rref()
+    places = iter(range(len(rows)))
+    return [next(j for j in places if echelon[i, j]) for i in range(rank)]
