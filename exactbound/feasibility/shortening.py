@@ -1,0 +1,48 @@
+"""Replacing a point by one with few digits."""
+
+from collections.abc import Callable
+from math import gcd
+
+from gmpy2 import mpq
+
+from exactbound.exact.numbers import Vector, scaled
+from exactbound.feasibility.polyhedron import bits
+
+SHORT_BITS = 40
+
+
+def is_short(x: Vector) -> bool:
+    return max(map(bits, x)) <= SHORT_BITS
+
+
+def whole(x: Vector) -> Vector:
+    """The shortest vector of integers that points the same way."""
+    numerators, _ = scaled(x)
+    divisor = gcd(*numerators) or 1
+    return tuple(mpq(entry // divisor) for entry in numerators)
+
+
+def shortened(x: Vector, acceptable: Callable[[Vector], bool]) -> Vector:
+    """An acceptable rounding of x to few decimal digits, or x if none shorter is found."""
+    largest = max(map(abs, x))
+    exponent = largest.numerator.num_digits(10) - largest.denominator.num_digits(10)
+
+    def rounded(digits: int) -> Vector:
+        unit = mpq(10) ** (exponent + 1 - digits)
+        return tuple(round(entry / unit) * unit for entry in x)
+
+    too_few, enough = -1, 1
+    while not acceptable(rounded(enough)):
+        too_few, enough = enough, 2 * enough
+        if too_few > max(map(bits, x)) // 3:
+            return x
+    while enough - too_few > 1:
+        middle = (too_few + enough) // 2
+        too_few, enough = (too_few, middle) if acceptable(rounded(middle)) else (middle, enough)
+    return min(x, rounded(enough), key=lambda point: sum(map(bits, point)))
+
+
+def shortened_direction(x: Vector, acceptable: Callable[[Vector], bool]) -> Vector:
+    """The same, in integers, where only the direction of x matters."""
+    largest = max(map(abs, x)) or 1
+    return whole(shortened(tuple(entry / largest for entry in x), acceptable))
