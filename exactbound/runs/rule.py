@@ -1,0 +1,132 @@
+"""The rule that singles out one run among those that a step model allows."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from gmpy2 import mpq
+
+from exactbound import arrays
+from exactbound.errors import InputError, at, quoted
+from exactbound.exact.numbers import Vector, rational, whole_number
+from exactbound.exact.rounding import brief
+from exactbound.runs.orders import ORDERS, SEEDS, Order
+from exactbound.steps import StepModel
+from exactbound.system import System
+
+# Given x, an oracle names a violated row, or a row and a step size, or None to stop.
+Oracle = Callable[[Vector], Any]
+
+SHRINKING: dict[str, Callable[[int], mpq]] = {
+    "harmonic": lambda step: mpq(1, step),
+    "halving": lambda step: mpq(1, 2) ** (step - 1),
+}
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """`size(t)` is η for step t = 1, 2, …, or None at the end. Some repeat with a `period`."""
+
+    size: Callable[[int], Any]
+    period: int | None = None
+
+    @classmethod
+    def of(cls, given: Any, bound: mpq) -> "Schedule":
+        if isinstance(given, str) and given in SHRINKING:
+            return cls(lambda step: bound * SHRINKING[given](step))
+        if callable(given):
+            return cls(given)
+        if isinstance(given, Iterator):
+            return cls(lambda _step: next(given, None))
+        with at(f"a schedule is {', '.join(SHRINKING)} or a list of sizes"):
+            words = given.replace(",", " ").split() if isinstance(given, str) else given
+            sizes = arrays.vector(words, "the list")
+        if not sizes:
+            raise InputError("the schedule has no sizes")
+        for size in sizes:
+            checked_size(size, bound)
+        period = _least_period(sizes)
+        return cls(lambda step: sizes[(step - 1) % period], period)
+
+
+def _least_period(sizes: Vector) -> int:
+    divisors = (d for d in range(1, len(sizes) + 1) if len(sizes) % d == 0)
+    return next(d for d in divisors if sizes[d:] == sizes[:-d])
+
+
+def checked_size(value: Any, bound: mpq) -> mpq:
+    size = rational(value)
+    if not 0 <= size <= bound:
+        raise InputError(
+            f"the step size {brief(size)} is not between 0 and the step bound, {brief(bound)}"
+        )
+    return size
+
+
+@dataclass(frozen=True)
+class Rule:
+    """An order, or an oracle, picks a violated side; the step is full size, or as scheduled.
+
+    The rows fall into consecutive batches of `batch`. An update averages the steps of the batch
+    that holds the side picked, where a satisfied row counts as a step of 0.
+    """
+
+    system: System
+    model: StepModel
+    order: Order = "cyclic"
+    seed: int = 0
+    batch: int = 1
+    schedule: Schedule | None = None
+    oracle: Oracle | None = None
+
+    @classmethod
+    def of(
+        cls,
+        system: System,
+        model: StepModel,
+        *,
+        order: str | None = None,
+        seed: Any = None,
+        batch: Any = None,
+        schedule: Any = None,
+        oracle: Oracle | None = None,
+    ) -> "Rule":
+        """Check the user's options."""
+        if order is not None and order not in ORDERS:
+            raise InputError(f"the order must be one of {', '.join(ORDERS)}, not {quoted(order)}")
+        if seed is not None and order != "random":
+            raise InputError("a seed applies only to the random order")
+        if oracle is not None and not callable(oracle):
+            raise InputError(f"the oracle must be a function of x, not {quoted(oracle)}")
+        if oracle is not None and (order is not None or batch is not None):
+            raise InputError("an oracle picks its own rows, so it takes no order and no batch")
+        if schedule is not None and model.kind != "bounded":
+            raise InputError(f"a schedule applies to bounded steps, not to {model.kind} ones")
+        with at("the seed"):
+            if (number := whole_number(0 if seed is None else seed, "it")) >= SEEDS:
+                raise InputError("it must be below 2³²")
+        with at("the batch"):
+            size = len(system) if batch == "all" else 1 if batch is None else batch
+            size = min(len(system), whole_number(size, "its size", 1))
+        sizes = None if schedule is None else Schedule.of(schedule, model.step_bound)
+        return cls(system, model, cast(Order, order or "cyclic"), number, size, sizes, oracle)
+
+    @property
+    def constant(self) -> bool:
+        """Whether each update adds U·a for one row a, picked by the order."""
+        plain = self.batch == 1 and self.schedule is None and self.oracle is None
+        return plain and self.model.kind != "projection"
+
+    @property
+    def phases(self) -> int | None:
+        """After how many steps the rule repeats itself; None if it need never do so."""
+        if self.order == "random" or self.oracle is not None:
+            return None
+        return 1 if self.schedule is None else self.schedule.period
+
+    @property
+    def covering_model(self) -> StepModel:
+        """A model whose bounds cover this run. An average of full steps is not a full step."""
+        if self.model.kind == "constant" and self.batch > 1:
+            return replace(self.model, kind="bounded")
+        return self.model
