@@ -1,0 +1,94 @@
+"""Inputs for a numeric routine, with their exact answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+from flint import fmpz_mat
+from gmpy2 import mpq
+
+from exactbound import arrays
+from exactbound.errors import InputError, NotDecided, quoted
+from exactbound.exact.linear import moved, primitive, volume_squared
+from exactbound.exact.numbers import Floats, Vector, scaled
+from exactbound.exact.projectors import Direction, residual
+from exactbound.system import System
+
+# The quantities that are irrational in general, so that the exact answer is their square.
+ROOTS = ("volume", "kappa")
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """A routine's arguments and the exact `answer`; for a volume or κ, the answer squared."""
+
+    name: str
+    quantity: str
+    arguments: tuple[np.ndarray[Any, Any], ...]
+    answer: mpq | Vector
+
+    @classmethod
+    def of(
+        cls, quantity: str, given: Any, name: str = "the instance", floats: Floats = "binary"
+    ) -> "Instance":
+        """From a matrix, or for a projection from a pair: the rows and the vector to project."""
+        check_quantity(quantity)
+        if quantity != "projection":
+            system = System(given, floats=floats)
+            return cls(name, quantity, (_array(system.A, given),), _ANSWERS[quantity](system))
+        if not isinstance(given, tuple | list) or len(given) != 2:
+            raise InputError("a projection takes a pair: a matrix and a vector")
+        system, x = System(given[0], floats=floats), arrays.vector(given[1], "the vector", floats)
+        if len(x) != system.dimension:
+            raise InputError(f"the vector has {len(x)} entries, the rows {system.dimension}")
+        arguments = _array(system.A, given[0]), _array((x,), given[1])[0]
+        return cls(name, quantity, arguments, _projection(system, x))
+
+
+def check_quantity(quantity: str) -> None:
+    if quantity not in (known := (*_ANSWERS, "projection")):
+        raise InputError(f"the quantity must be one of {', '.join(known)}, not {quoted(quantity)}")
+
+
+def _array(rows: tuple[Vector, ...], given: Any) -> np.ndarray[Any, Any]:
+    """The user's own floats, or else the doubles nearest to the entries."""
+    if isinstance(given, np.ndarray) and given.dtype.kind == "f":
+        return np.array(given).reshape(len(rows), -1)
+    try:
+        return np.array([[int(x.numerator) / int(x.denominator) for x in row] for row in rows])
+    except OverflowError:
+        raise InputError("an entry is too large for a float") from None
+
+
+def _determinant(system: System) -> mpq:
+    if len(system) != system.dimension:
+        raise InputError(f"a {len(system)} × {system.dimension} matrix has no determinant")
+    return mpq(int(fmpz_mat(list(system.numerators)).det()), prod(system.denominators))
+
+
+def _kappa_squared(system: System) -> mpq:
+    from exactbound.commands.kappa import kappa
+
+    if not system.rank:
+        raise InputError("a zero matrix has no κ")
+    if (squared := kappa(system).squared) is None:
+        raise NotDecided("the matrix is too large for an exact κ")
+    return squared
+
+
+def _projection(system: System, x: Vector) -> Vector:
+    basis: list[Direction] = []
+    for row in system.numerators:
+        if any(rest := residual(basis, row)):
+            basis.append(primitive(scaled(rest)[0])[0])
+    return moved(x, mpq(-1), residual(basis, x))
+
+
+_ANSWERS: dict[str, Callable[[System], mpq]] = {
+    "volume": lambda system: volume_squared(system.A),
+    "determinant": _determinant,
+    "rank": lambda system: mpq(system.rank),
+    "kappa": _kappa_squared,
+}
