@@ -31,6 +31,14 @@ reading = together(
     click.option("--ignore", metavar="COLS", help="Columns that are not features."),
     click.option("--bias", metavar="C", help="The appended constant; default 1, and 0 for none."),
     click.option("--margin", metavar="THETA", help="Update while the score is at most this."),
+    click.option(
+        "--drop-incomplete", is_flag=True, default=None, help="Leave out rows with missing cells."
+    ),
+    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
+    click.option("--decimal", metavar="point|comma", help="The decimal mark, where it is unclear."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
+    click.option("--floats", metavar="binary|decimal", help="What a float in a .npy file means."),
+    click.option("--format", metavar="NAME", help="FILE's format; by default it is detected."),
 )
 
 stepping = together(

@@ -1,0 +1,126 @@
+"""Choosing columns by name or number, and knowing row numbers from features."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from unicodedata import normalize
+
+from exactbound.errors import InputError, quoted
+from exactbound.readers.options import ReadOptions, listed
+
+# What pandas and R call an index that has been saved and read again; then what people call one.
+_INDEX_NAMES = re.compile(r"unnamed: 0(\.\d+)?|row\.?names|\.\.\.1|#", re.I)
+_COUNTER_NAMES = re.compile(r"id|index|row|no\.?|nr\.?|obs", re.I)
+
+
+class Columns:
+    """The columns of a table, from 0. `notes` gathers what was chosen."""
+
+    def __init__(
+        self, names: Sequence[str], blank: Sequence[int] = (), sample: Sequence[list[Any]] = ()
+    ) -> None:
+        self.names = names
+        self.notes: list[str] = []
+        self._filled = sorted(set(range(len(names))) - set(blank))
+        self.index = self._row_numbers(sample)
+
+    def name(self, column: int) -> str:
+        return self.names[column] or f"x{column + 1}"
+
+    def shown(self, column: int) -> str:
+        name = self.names[column]
+        return f"{column + 1} ({listed([name])})" if name else str(column + 1)
+
+    def option_for(self, column: int) -> str:
+        """A way to name the column that is safe to paste into a shell."""
+        name = self.names[column]
+        plain = re.fullmatch(r"\w{1,30}", name) and self.names.count(name) == 1
+        return name if plain else str(column + 1)
+
+    def find(self, wanted: object, option: str) -> int:
+        """An exact name comes first, then a number from 1, then a name in any case."""
+        text = str(wanted).strip()
+        found = [j for j, name in enumerate(self.names) if name and name == text]
+        if not found and re.fullmatch(r"[0-9]{1,9}", text) and 0 < int(text) <= len(self.names):
+            return int(text) - 1
+        found = found or [j for j in self._filled if _folded(self.name(j)) == _folded(text)]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            numbers = listed(j + 1 for j in found)
+            raise InputError(f"{option}: columns {numbers} are all {quoted(text)}; give a number")
+        known = f" ({listed(self.names, 12)})" if any(self.names) else ", with no header"
+        raise InputError(
+            f"{option}: there is no column {quoted(text)}; "
+            f"the columns are 1 to {len(self.names)}{known}"
+        )
+
+    def right_side(self, options: ReadOptions) -> int | None:
+        """The column headed b, unless an option gives it another part."""
+        taken = {*self._all(options.get("columns"), "--columns"), *self._ignored(options)}
+        free = [j for j in self._filled if j not in taken]
+        sides = [j for j in free if self.names[j] == "b"]
+        if len(sides) > 1:
+            raise InputError(f"columns {listed(j + 1 for j in sides)} are all headed b")
+        if sides or "A" in self.names:
+            return sides[0] if sides else None
+        for j in free:
+            if self.names[j].lower() in ("b", "rhs"):
+                raise InputError(
+                    f"column {self.shown(j)} could be the right side or part of A: "
+                    "head it b, or name it in --columns or --ignore"
+                )
+        return None
+
+    def features(self, options: ReadOptions, apart: int | None = None) -> list[int]:
+        """The columns of A, given the one that holds the label or the right side."""
+        if options.get("columns") is not None:
+            chosen = self._all(options["columns"], "--columns")
+            if apart in chosen:
+                raise InputError(f"--columns: column {self.shown(apart)} is the label")
+            if len(set(chosen)) < len(chosen):
+                raise InputError("--columns names a column twice")
+        else:
+            chosen = [j for j in self._filled if j not in (apart, self.index)]
+        ignored = set(self._ignored(options))
+        chosen = [j for j in chosen if j not in ignored]
+        if not chosen:
+            raise InputError("no column is left for the features")
+        self.notes.append(f"columns {listed(self.names[j] or j + 1 for j in chosen)}")
+        if self.index is not None and self.index not in (*chosen, apart):
+            self.notes.append(f"column {self.shown(self.index)} left out as row names")
+        return chosen
+
+    def _ignored(self, options: ReadOptions) -> list[int]:
+        return self._all(options.get("ignore"), "--ignore")
+
+    def _all(self, wanted: Any, option: str) -> list[int]:
+        if wanted is None:
+            return []
+        if isinstance(wanted, str) and wanted not in self.names:
+            wanted = [part for part in wanted.split(",") if part.strip()]
+        elif isinstance(wanted, str) or not hasattr(wanted, "__iter__"):
+            wanted = [wanted]
+        return [j for part in wanted for j in self._span(part, option)]
+
+    def _span(self, part: object, option: str) -> range:
+        ends = re.fullmatch(r"\s*([0-9]{1,9})-([0-9]{1,9})\s*", str(part))
+        if ends and part not in self.names and 0 < int(ends[1]) <= int(ends[2]) <= len(self.names):
+            return range(int(ends[1]) - 1, int(ends[2]))
+        column = self.find(part, option)
+        return range(column, column + 1)
+
+    def _row_numbers(self, sample: Sequence[list[Any]]) -> int | None:
+        """The first column, if it names the rows. As a feature it can make any data separable."""
+        if len(self._filled) < 2 or not any(self.names):
+            return None
+        first = self._filled[0]
+        name, cells = self.names[first], [str(row[first]).strip() for row in sample]
+        counts = any(cells == [str(i + start) for i in range(len(cells))] for start in (0, 1))
+        if not name or _INDEX_NAMES.fullmatch(name) or (counts and _COUNTER_NAMES.fullmatch(name)):
+            return first
+        return None
+
+
+def _folded(name: str) -> str:
+    return " ".join(normalize("NFKC", name).casefold().split())

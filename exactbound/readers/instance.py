@@ -1,0 +1,124 @@
+"""The JSON instance: read exactly, and written so that it reads back the same."""
+
+import json
+from collections import Counter
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactbound.arrays import check_size
+from exactbound.errors import InputError, at, quoted
+from exactbound.readers.numerals import Numerals, Scaled
+from exactbound.readers.options import ReadOptions
+from exactbound.readers.source import File
+from exactbound.serialise import plain
+from exactbound.system import System
+
+KEYS = ("A", "b", "relations", "x0", "U", "row_names", "column_names")
+REMARKS = ("name", "comment", "description")
+
+_KINDS = {bool: "true or false", type(None): "null", list: "a list", dict: "an object"}
+
+
+def read(file: File, options: ReadOptions) -> System:
+    try:
+        # Numbers stay text, so that none passes through a float or Python's limit on digits.
+        data = json.loads(
+            file.text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_object
+        )
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"{place}: not valid JSON ({error.msg})") from None
+    except RecursionError:
+        raise InputError("its lists are nested too deeply: the limit is rows within A") from None
+    return from_data({"A": data} if isinstance(data, list) else data)
+
+
+def from_data(data: object) -> System:
+    """The system that parsed JSON describes."""
+    if not isinstance(data, dict):
+        raise InputError('an instance is an object such as {"A": [[1, 0], [3, 4]]}')
+    for key in data:
+        if key not in KEYS + REMARKS:
+            raise InputError(f"unknown key {quoted(key)}; the keys are {', '.join(KEYS)}")
+    if "A" not in data:
+        raise InputError('the key "A" is missing')
+    numerals = Numerals()
+    rows = [
+        _row(row, f"row {place} of A", numerals)
+        for place, row in enumerate(_list(data["A"], "A"), 1)
+    ]
+    b, start = (_vector(data[key], key, numerals) if key in data else None for key in ("b", "x0"))
+    with at("U"):
+        step_bound = _number(data.get("U", 1), numerals)
+    relations = data.get("relations", ">")
+    return System.from_scaled(
+        (integers for integers, _ in rows),
+        (denominator for _, denominator in rows),
+        b,
+        relations=relations if isinstance(relations, str) else _texts(data, "relations"),
+        row_names=_texts(data, "row_names"),
+        column_names=_texts(data, "column_names"),
+        start=start,
+        step_bound=step_bound,
+    )
+
+
+def to_data(system: System) -> dict[str, Any]:
+    """Everything that makes the system, with each number a string "p" or "p/q"."""
+    return {
+        "A": [
+            [str(mpq(entry, denominator)) for entry in row]
+            for row, denominator in zip(system.numerators, system.denominators)
+        ],
+        "b": plain(system.b),
+        "relations": list(system.relations),
+        "x0": plain(system.start),
+        "U": plain(system.step_bound),
+        "row_names": list(system.row_names),
+        "column_names": list(system.column_names),
+    }
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise InputError(f"the key {quoted(key)} is given twice")
+    return dict(pairs)
+
+
+def _list(value: object, name: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise InputError(f"{name} must be a list, not {_KINDS.get(type(value)) or quoted(value)}")
+    return value
+
+
+def _number(value: object, numerals: Numerals) -> mpq:
+    if type(value) in _KINDS:
+        raise InputError(f"expected a number, not {_KINDS[type(value)]}")
+    return numerals.one(value)
+
+
+def _vector(values: object, name: str, numerals: Numerals) -> list[mpq]:
+    entries = []
+    for place, value in enumerate(_list(values, name), 1):
+        try:
+            entries.append(_number(value, numerals))
+        except InputError as error:
+            raise InputError(f"{name}, entry {place}: {error}") from None
+    return entries
+
+
+def _row(values: object, name: str, numerals: Numerals) -> Scaled:
+    cells = _list(values, name)
+    check_size(1, len(cells))
+    quick = bool not in map(type, cells) and numerals.quick_row(cells)
+    return quick or numerals.row(_vector(cells, name, numerals))
+
+
+def _texts(data: dict[str, Any], key: str) -> list[str] | None:
+    if key not in data:
+        return None
+    if not all(isinstance(entry, str) for entry in _list(data[key], key)):
+        raise InputError(f"{key} must be a list of strings")
+    return list(data[key])

@@ -1,0 +1,109 @@
+"""Rows of numbers to integers over one denominator: exactly, quickly, in bounded memory."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from decimal import Clamped, Context, Decimal, InvalidOperation, Rounded, Subnormal
+from functools import reduce
+from itertools import repeat
+from math import lcm
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactbound.errors import InputError
+from exactbound.exact.numbers import Floats, rational
+
+Scaled = tuple[Sequence[int], int]
+
+# "1e9999" takes a thousand times the memory of its text, and one long denominator lengthens
+# its whole row. So what entries take beyond FREE_BITS each comes out of one allowance a file.
+FREE_BITS = 2200
+MAX_EXTRA_BITS = 2**28
+
+_SHORT_FRACTION = r"-?[0-9]{1,99}+(?:/[1-9][0-9]{0,99}+)?+"
+_SHORT_FRACTIONS = re.compile(rf"{_SHORT_FRACTION}(?:,{_SHORT_FRACTION})*+")
+
+
+class Numerals:
+    """Converts the numbers of one input."""
+
+    def __init__(self, floats: Floats = "binary") -> None:
+        if floats not in ("binary", "decimal"):
+            raise InputError("floats must be 'binary' or 'decimal'")
+        self._floats = floats
+        self._allowance = MAX_EXTRA_BITS
+        # Any result that this context cannot hold exactly raises, and takes the general path.
+        traps = [Clamped, InvalidOperation, Rounded, Subnormal]
+        self._short = Context(prec=99, Emin=-99, Emax=99, traps=traps)
+
+    def one(self, cell: Any) -> mpq:
+        value = rational(cell, self._floats)
+        self._spend(value.numerator.bit_length() + value.denominator.bit_length())
+        return value
+
+    def row(self, cells: Sequence[Any]) -> Scaled:
+        """Integers and a positive denominator, not always in lowest terms.
+
+        >>> Numerals().row(["0.25", "-1e1"]), Numerals().row(["1/2", "1/3"])
+        (([25, -1000], 100), ([3, 2], 6))
+        """
+        return self.quick_row(cells) or self._over_one_denominator(
+            [tuple(map(int, self.one(cell).as_integer_ratio())) for cell in cells]
+        )
+
+    def quick_row(self, cells: Sequence[Any]) -> Scaled | None:
+        """The same for the common kinds of row; None for any other, and for a bad one."""
+        kinds = set(map(type, cells))
+        try:
+            if kinds == {int}:
+                return cells, 1
+            if kinds == {str}:
+                return self._decimals(cells) or self._fractions(cells)
+            if kinds <= {int, bool, float} and self._floats == "binary":
+                return self._over_one_denominator([cell.as_integer_ratio() for cell in cells])
+        except (OverflowError, ValueError):
+            pass
+        return None
+
+    def sparse_row(self, entries: Mapping[int, Any], dimension: int) -> Scaled:
+        integers, denominator = self.row(list(entries.values()))
+        row = [0] * dimension
+        for column, integer in zip(entries, integers):
+            row[column] = integer
+        return tuple(row), denominator
+
+    def _decimals(self, cells: Sequence[str]) -> Scaled | None:
+        context = self._short
+        try:
+            values = list(map(context.create_decimal, cells))
+            # An unrounded sum has the least exponent of its terms.
+            exponent = reduce(context.add, values, Decimal(0)).as_tuple().exponent
+            if not isinstance(exponent, int):  # NaN or infinity
+                return None
+            scale = 10**-exponent
+            return list(map(int, map(context.multiply, values, repeat(Decimal(scale))))), scale
+        except ArithmeticError:
+            return None
+
+    def _fractions(self, cells: Sequence[str]) -> Scaled | None:
+        if not _SHORT_FRACTIONS.fullmatch(",".join(cells)):
+            return None
+        parts = (cell.partition("/") for cell in cells)
+        return self._over_one_denominator([(int(p), int(q or 1)) for p, _, q in parts])
+
+    def _over_one_denominator(self, ratios: Collection[Sequence[int]]) -> Scaled:
+        common, paid = 1, FREE_BITS
+        for denominator in {denominator for _, denominator in ratios}:
+            common = lcm(common, denominator)
+            if common.bit_length() > paid:
+                self._spend(FREE_BITS + (common.bit_length() - paid) * len(ratios))
+                paid = common.bit_length()
+        return [top * (common // bottom) for top, bottom in ratios], common
+
+    def _spend(self, bits: int) -> None:
+        self._allowance -= max(bits - FREE_BITS, 0)
+        if self._allowance < 0:
+            raise InputError(
+                "written out in full, the long numbers so far are past the limit of "
+                f"{MAX_EXTRA_BITS >> 23} MiB"
+            )

@@ -1,0 +1,71 @@
+"""The bytes and the text of a file, of standard input, or of either in gzip."""
+
+import gzip
+import io
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import nullcontext
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+
+from charset_normalizer import from_bytes
+
+from exactbound.errors import InputError
+from exactbound.files import FilePath
+
+MAX_BYTES = 2**28
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+
+
+class File:
+    """An input, read once, since a pipe cannot be read again."""
+
+    def __init__(self, path: FilePath) -> None:
+        self.suffix = Path(str(path).lower().removesuffix(".gz")).suffix
+        try:
+            with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stream:
+                self.data = _contents(stream)
+            if self.data.startswith(b"\x1f\x8b"):
+                self.data = _contents(gzip.GzipFile(fileobj=io.BytesIO(self.data)))
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise InputError(f"the gzip data is damaged: {error}") from None
+        except OSError as error:
+            raise InputError(f"cannot read it: {error.strerror}") from None
+
+    @cached_property
+    def text(self) -> str:
+        """The contents, with every line end a line feed."""
+        # Mathematics scores badly as prose, so the order of ENCODINGS decides, not the score.
+        fits = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=float("inf"))
+        text = str(min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default="\0"))
+        if "\0" in text:
+            raise InputError("it is not text in UTF-8, UTF-16 with its mark, or Windows-1252")
+        if not text or text.isspace():
+            raise InputError("it is empty")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: FilePath) -> str:
+    return File(path).text
+
+
+def lines(text: str) -> Iterator[str]:
+    """The lines as an editor counts them, with their ends, without a copy of the whole."""
+    return (line[0] for line in re.finditer(r".+\n?|\n", text))
+
+
+def check_bytes(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"its contents are past the limit of {MAX_BYTES >> 20} MiB")
+
+
+def _contents(stream: io.BufferedIOBase | BinaryIO) -> bytes:
+    chunks, size = [], 0
+    while chunk := stream.read(2**20):
+        chunks.append(chunk)
+        size += len(chunk)
+        check_bytes(size)
+    return b"".join(chunks)

@@ -1,0 +1,185 @@
+"""A table of cells as a system: which columns count, and the numbers in them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, tee
+from typing import Any
+
+from gmpy2 import mpq
+
+from exactbound.arrays import MAX_ENTRIES, check_size
+from exactbound.errors import InputError, at, quoted
+from exactbound.readers.columns import Columns
+from exactbound.readers.labels import Classes, refuse_class_options
+from exactbound.readers.numerals import Numerals, Scaled
+from exactbound.readers.options import ReadOptions, listed
+from exactbound.readers.spelling import Spelling, is_missing
+from exactbound.system import System
+
+Record = tuple[int, list[Any]]
+
+_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.I)
+
+
+@dataclass
+class Table:
+    """Rows of one width, each with its number in the file. A column with no name has "".
+
+    With `usual_mark` a point, 1.234 is a decimal unless some cell shows otherwise. A table with
+    `spelling` set has no conventions to find out.
+    """
+
+    names: list[str]
+    records: Iterator[Record]
+    unit: str = "row"
+    notes: list[str] = field(default_factory=list)
+    blank: Sequence[int] = ()
+    usual_mark: str | None = "."
+    spelling: Spelling | None = None
+
+    def columns(self) -> Columns:
+        first = list(islice(self.records, 20))
+        self.records = chain(first, self.records)
+        return Columns(self.names, self.blank, [cells for _, cells in first])
+
+    def spelling_in(self, columns: Sequence[int], decimal: str | None = None) -> Spelling:
+        if decimal is not None:
+            return Spelling.given(decimal)
+        if self.spelling is not None:
+            return self.spelling
+        self.records, ahead = tee(self.records)
+        rows = ((f"{self.unit} {line}", [cells[j] for j in columns]) for line, cells in ahead)
+        return Spelling.shown_by(rows, self.usual_mark)
+
+
+def to_system(table: Table, options: ReadOptions) -> System:
+    """Labelled rows if there is a label column; otherwise A, with b from a column headed b."""
+    check_size(1, len(table.names))
+    columns = table.columns()
+    if options.get("label") is None:
+        refuse_class_options(options)
+        return _unlabelled(table, columns, options)
+    label = columns.find(options["label"], "--label")
+    return labelled_system(table, columns, label, options)
+
+
+def labelled_system(table: Table, columns: Columns, label: int, options: ReadOptions) -> System:
+    features = columns.features(options, label)
+    reader = _RowReader(table, columns, features, options)
+    classes = Classes(options, f"column {columns.shown(label)}")
+    for line, cells in table.records:
+        place, value = f"{table.unit} {line}", cells[label]
+        if is_missing(value) and not classes.is_named(value):
+            reader.incomplete(line, label, value)
+        elif classes.wants(value, place) and (row := reader.read(line, cells)):
+            classes.add(value, place, row)
+    notes = [*columns.notes, *reader.finish(), *table.notes]
+    return classes.system([columns.name(j) for j in features], notes)
+
+
+def _unlabelled(table: Table, columns: Columns, options: ReadOptions) -> System:
+    side = columns.right_side(options)
+    features = columns.features(options, side)
+    reader = _RowReader(table, columns, features if side is None else [*features, side], options)
+    rows, denominators, b, names = [], [], [], []
+    for line, cells in table.records:
+        if row := reader.read(line, cells):
+            integers, denominator = row
+            rows.append(tuple(integers[: len(features)]))
+            denominators.append(denominator)
+            b.append(0 if side is None else mpq(integers[-1], denominator))
+            names.append(f"{table.unit} {line}")
+    meaning = "a·x > 0" if side is None else f"a·x > b, with b from column {side + 1}"
+    notes = [f"each row means {meaning}", *columns.notes, *reader.finish(), *table.notes]
+    return System.from_scaled(
+        rows,
+        denominators,
+        None if side is None else b,
+        row_names=names,
+        column_names=[columns.name(j) for j in features],
+        notes=notes,
+    )
+
+
+class _RowReader:
+    """Reads the chosen columns of each row, and names the cell at fault."""
+
+    def __init__(
+        self, table: Table, columns: Columns, chosen: list[int], options: ReadOptions
+    ) -> None:
+        self._unit, self._columns, self._chosen = table.unit, columns, chosen
+        self._spelling = table.spelling_in(chosen, options.get("decimal"))
+        self._numerals = Numerals(options.get("floats") or "binary")
+        self._may_drop = bool(options.get("drop_incomplete"))
+        self._labelled = options.get("label") is not None
+        self._dropped: list[int] = []
+        self._count = 0
+        self._last: Record = (0, [])
+        self._respelt = False
+
+    def read(self, line: int, cells: list[Any]) -> Scaled | None:
+        """None for an incomplete row that may be dropped."""
+        picked = self._spelling.plain_row([cells[j] for j in self._chosen])
+        row = self._numerals.quick_row(picked) or self._carefully(line, cells)
+        if row is not None:
+            self._count += 1
+            self._last = line, cells
+            if self._count * len(picked) > MAX_ENTRIES:
+                check_size(self._count, len(picked))
+        return row
+
+    def incomplete(self, line: int, column: int, cell: object) -> None:
+        if not self._may_drop:
+            what = (
+                "the cell is empty"
+                if cell is None or cell == ""
+                else f"{quoted(cell)} is missing or NaN"
+            )
+            raise InputError(
+                f"{self._place(line, column)}: {what}; --drop-incomplete leaves out such rows"
+            )
+        self._dropped.append(line)
+
+    def finish(self) -> list[str]:
+        """Check the table as a whole, and say what was done to it."""
+        line, cells = self._last
+        if self._dropped and not self._count:
+            raise InputError("every row is incomplete; --ignore leaves out a column")
+        if not self._count and not self._labelled:
+            raise InputError("it holds no row of numbers")
+        first = next((cell.strip() for cell in map(str, cells[:2]) if cell.strip()), "")
+        if _TOTAL.fullmatch(first):
+            raise InputError(f"{self._unit} {line} is a row of totals, not of data: delete it")
+        notes = ["decimal commas"] * (self._spelling.mark == ",")
+        notes += ["thousands separators"] * self._respelt
+        if self._dropped:
+            where = f"{self._unit} {listed(self._dropped, 3)}"
+            notes.append(f"{len(self._dropped):,} incomplete dropped ({where})")
+        return notes
+
+    def _carefully(self, line: int, cells: list[Any]) -> Scaled | None:
+        for j in self._chosen:
+            if is_missing(cells[j]):
+                self.incomplete(line, j, cells[j])
+                return None
+        values = [self._value(line, j, cells[j]) for j in self._chosen]
+        with at(f"{self._unit} {line}"):
+            return self._numerals.row(values)
+
+    def _value(self, line: int, column: int, cell: Any) -> mpq:
+        try:
+            if isinstance(cell, str):
+                plain = self._spelling.plain(cell)
+                self._respelt |= len(plain) < len(cell.strip()) and not cell.isalpha()
+                cell = plain
+            return self._numerals.one(cell)
+        except InputError as error:
+            hint = ""
+            if re.search("is not a (rational )?number$", str(error)):
+                hint = f"; --ignore {self._columns.option_for(column)} leaves the column out"
+                hint += "" if self._labelled else ", and --label takes it for the class"
+            raise InputError(f"{self._place(line, column)}: {error}{hint}") from None
+
+    def _place(self, line: int, column: int) -> str:
+        return f"{self._unit} {line}, column {self._columns.shown(column)}"
