@@ -10,13 +10,12 @@ from exactbound.errors import InputError, at
 from exactbound.files import FilePath
 from exactbound.readers.layout import SAMPLE_ROWS, find_table
 from exactbound.readers.options import ReadOptions
-from exactbound.readers.source import File, lines, read_text
+from exactbound.readers.source import HEAD_CHARACTERS, File, lines, read_text
 from exactbound.readers.spelling import is_number
 from exactbound.readers.table import Record, Table, to_system
 from exactbound.system import System
 
 DELIMITERS = ",;\t| "
-SAMPLE_CHARACTERS = 2**16
 
 
 def read(file: File, options: ReadOptions) -> System:
@@ -41,7 +40,7 @@ def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
 
 
 def _table(text: str, options: ReadOptions) -> Table:
-    sample = "".join(islice(lines(text), SAMPLE_ROWS))[:SAMPLE_CHARACTERS]
+    sample = "".join(islice(lines(text), SAMPLE_ROWS))[:HEAD_CHARACTERS]
     delimiter = max(DELIMITERS, key=lambda candidate: _score(sample, candidate))
     grid = _records(text, delimiter)
     if _lacks_corner(sample, delimiter):

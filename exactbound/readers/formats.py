@@ -1,12 +1,22 @@
 """The table of formats, and `load`, which picks one."""
 
-import re
 from collections.abc import Callable
+from itertools import chain
 from os import PathLike
 from typing import Any, NamedTuple, Unpack
 
 from exactbound.errors import InputError, at, quoted
-from exactbound.readers import delimited, frames, instance
+from exactbound.readers import (
+    delimited,
+    frames,
+    ine,
+    inequalities,
+    instance,
+    libsvm,
+    mps,
+    npy,
+    xlsx,
+)
 from exactbound.readers.labels import CLASS_OPTIONS
 from exactbound.readers.options import ReadOptions, flag
 from exactbound.readers.source import File
@@ -14,21 +24,28 @@ from exactbound.system import System
 
 _POINTS = (*CLASS_OPTIONS, "columns", "ignore")
 _TABLE = (*_POINTS, "label", "drop_incomplete")
+_TEXT_TABLE = (*_TABLE, "header", "decimal")
 
 
 class Format(NamedTuple):
-    """A reader, the extensions that call for it, a pattern that its text shows, its options."""
+    """A reader, a test of the contents, the extensions that call for it, and its options."""
 
     read: Callable[[File, ReadOptions], System]
+    recognises: Callable[[File], bool]
     suffixes: tuple[str, ...]
-    signature: str | bytes
     options: tuple[str, ...] = ()
 
 
-# Without a known extension, the first signature that matches decides.
+# Without a known extension, the first format to recognise the contents reads them.
 FORMATS = {
-    "json": Format(instance.read, (".json",), r"\A\s*(\{|\[\s*\[)"),
-    "table": Format(delimited.read, (".csv", ".tsv"), "", (*_TABLE, "header", "decimal")),
+    "npy": Format(npy.read, npy.recognises, (".npy",), (*_TABLE, "floats")),
+    "xlsx": Format(xlsx.read, xlsx.recognises, (".xlsx", ".xlsm"), (*_TEXT_TABLE, "sheet")),
+    "json": Format(instance.read, instance.recognises, (".json",)),
+    "ine": Format(ine.read, ine.recognises, (".ine", ".ext")),
+    "mps": Format(mps.read, mps.recognises, (".mps",)),
+    "libsvm": Format(libsvm.read, libsvm.recognises, (".libsvm", ".svm", ".svmlight"), _POINTS),
+    "inequalities": Format(inequalities.read, inequalities.recognises, (".ineq",)),
+    "table": Format(delimited.read, lambda _file: True, (".csv", ".tsv"), _TEXT_TABLE),
 }
 
 
@@ -52,17 +69,9 @@ def load(path: Any, **options: Unpack[ReadOptions]) -> System:
 
 
 def _detect(file: File) -> str:
-    for name, each in FORMATS.items():
-        if isinstance(each.signature, bytes) and file.data.startswith(each.signature):
-            return name
-    for name, each in FORMATS.items():
-        if file.suffix in each.suffixes:
-            return name
-    return next(
-        name
-        for name, each in FORMATS.items()
-        if isinstance(each.signature, str) and re.search(each.signature, file.text[:100_000], re.M)
-    )
+    by_suffix = (name for name, each in FORMATS.items() if file.suffix in each.suffixes)
+    by_contents = (name for name, each in FORMATS.items() if each.recognises(file))
+    return next(chain(by_suffix, by_contents))
 
 
 def _check_options(options: ReadOptions, allowed: tuple[str, ...], what: str) -> None:

@@ -67,7 +67,8 @@ def _names_and_rows(matrix: Any, floats: Floats) -> tuple[list[str], Iterator[Re
         return names, enumerate(map(list, zip(*columns)), 1)
     if hasattr(matrix, "toarray"):
         matrix = matrix.toarray()
-    rows = matrix.__array__() if hasattr(matrix, "dtype") else arrays.items(matrix, "X")
+    # The rows of a numpy.matrix are matrices; its A is the plain array.
+    rows = getattr(matrix, "A", matrix) if hasattr(matrix, "dtype") else arrays.items(matrix, "X")
     if len(rows) == 0:
         raise InputError("it holds no row of numbers")
     width = len(_cells(rows[0], "row 1", floats))

@@ -1,6 +1,7 @@
 """The JSON instance: read exactly, and written so that it reads back the same."""
 
 import json
+import re
 from collections import Counter
 from typing import Any
 
@@ -18,6 +19,10 @@ KEYS = ("A", "b", "relations", "x0", "U", "row_names", "column_names")
 REMARKS = ("name", "comment", "description")
 
 _KINDS = {bool: "true or false", type(None): "null", list: "a list", dict: "an object"}
+
+
+def recognises(file: File) -> bool:
+    return bool(re.match(r"\s*(\{|\[\s*\[)", file.head))
 
 
 def read(file: File, options: ReadOptions) -> System:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from math import gcd
 from operator import neg
+from typing import TypeAlias
 from unicodedata import normalize
 
 from gmpy2 import mpq
@@ -19,7 +20,7 @@ from exactbound.system import System
 
 CLASS_OPTIONS = ("positive", "negative", "bias", "margin")
 
-Label = mpq | str
+Label: TypeAlias = mpq | str
 
 
 def refuse_class_options(options: ReadOptions) -> None:

@@ -17,6 +17,7 @@ from exactbound.errors import InputError
 from exactbound.files import FilePath
 
 MAX_BYTES = 2**28
+HEAD_CHARACTERS = 2**16
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -46,6 +47,11 @@ class File:
         if not text or text.isspace():
             raise InputError("it is empty")
         return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    @property
+    def head(self) -> str:
+        """Enough of the text to know its format by."""
+        return self.text[:HEAD_CHARACTERS]
 
 
 def read_text(path: FilePath) -> str:

@@ -1,0 +1,90 @@
+"""Inequalities typed by hand, one a line, such as 2x - y/3 >= 1."""
+
+import re
+from collections.abc import Iterator
+
+from exactbound.arrays import check_size
+from exactbound.errors import InputError, at, quoted
+from exactbound.readers.expressions import CONSTANT, NAME, Linear, Parser
+from exactbound.readers.numerals import Numerals
+from exactbound.readers.options import ReadOptions, listed
+from exactbound.readers.source import File, lines
+from exactbound.system import System
+
+_SPELLINGS = {"=>": ">=", "=<": "<=", "⩾": ">=", "⩽": "<=", "≧": ">=", "≦": "<="}
+_RELATION = re.compile(r"([<>=]=|=[<>]|[<>=≤≥⩾⩽≧≦])")
+_AFTER_A_TERM = re.compile(rf"[\w)\]}}'.]\s*{_RELATION.pattern}")
+_LABEL = re.compile(r"([^:<>=]+):")
+_NAME_LIST = re.compile(rf"({NAME}(?:\s*,\s*{NAME})+)\s*({_RELATION.pattern}.*)")
+
+
+def recognises(file: File) -> bool:
+    # In a table, a label such as <=50K follows a delimiter, and a title such as n=150 is one line.
+    statements = [text for _, text in _statements(file.head)]
+    related = sum(bool(_AFTER_A_TERM.search(text)) for text in statements)
+    tabular = sum(not re.search(r"[^-+\d.,;\s]", text) for text in statements)
+    return related > tabular and 2 * related >= len(statements)
+
+
+def read(file: File, options: ReadOptions) -> System:
+    numerals = Numerals()
+    parser = Parser(numerals)
+    rows: list[tuple[str, Linear, str]] = []
+    columns: dict[str, int] = {}
+    for line, text in _statements(file.text):
+        with at(f"line {line}"):
+            label = _LABEL.match(text)
+            found = list(_rows(text[label.end() :].strip() if label else text, parser))
+            for part, (difference, relation) in enumerate(found, 1):
+                name = label[1].strip() if label else f"line {line}"
+                rows.append((f"{name} ({part})" if len(found) > 1 else name, difference, relation))
+                for variable in filter(None, difference):
+                    columns.setdefault(variable, len(columns))
+            check_size(len(rows), len(columns))
+    _check_names(columns, parser.exponents)
+    b = [-difference.pop(CONSTANT, 0) for _, difference, _ in rows]
+    entries = ({columns[name]: value for name, value in row.items()} for _, row, _ in rows)
+    numerators, denominators = zip(*(numerals.sparse_row(row, len(columns)) for row in entries))
+    return System.from_scaled(
+        numerators,
+        denominators,
+        b,
+        relations=[relation for _, _, relation in rows],
+        row_names=[name for name, _, _ in rows],
+        column_names=list(columns),
+        notes=[f"variables {listed(columns, 12)}"],
+    )
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(lines(text), 1):
+        if statement := line.partition("#")[0].strip().rstrip(",;"):
+            yield number, statement
+
+
+def _rows(text: str, parser: Parser) -> Iterator[tuple[Linear, str]]:
+    """Each left side less its right side. Both 0 <= x <= 1 and x, y >= 0 make two rows."""
+    if several := _NAME_LIST.fullmatch(text):
+        for name in re.findall(NAME, several[1]):
+            yield from _rows(name + several[2], parser)
+        return
+    if "!=" in text or "≠" in text or "<>" in text:
+        raise InputError("'not equal' is not a linear inequality")
+    parts = _RELATION.split(text)
+    if len(parts) == 1:
+        raise InputError(f"{quoted(text)} has no >, >=, =, <= or <; start a comment with #")
+    sides = [parser.parse(part) for part in parts[::2]]
+    for left, relation, right in zip(sides, parts[1::2], sides[1:]):
+        yield parser.add(dict(left), right, -1), _SPELLINGS.get(relation, relation)
+
+
+def _check_names(columns: dict[str, int], exponents: list[str]) -> None:
+    """Refuse the two ways in which a product can pass for something else."""
+    if not columns:
+        raise InputError("it has no inequality with a variable")
+    for number in exponents:
+        if (name := re.split("[-+]", number.lstrip("0123456789."))[0]) in columns:
+            raise InputError(f"{quoted(number)} could be a number or a multiple of {name}: use *")
+    for name in columns:
+        if len(name) == 2 and name[0] in columns and name[1] in columns:
+            raise InputError(f"{name} could be a variable or the product {name[0]}*{name[1]}")

@@ -1,0 +1,25 @@
+"""NumPy's .npy: a table with no header, whose floats mean their exact binary values."""
+
+import io
+
+from exactbound.errors import InputError
+from exactbound.readers import frames
+from exactbound.readers.options import ReadOptions
+from exactbound.readers.source import File
+from exactbound.system import System
+
+
+def recognises(file: File) -> bool:
+    return file.data.startswith(b"\x93NUMPY")
+
+
+def read(file: File, options: ReadOptions) -> System:
+    from numpy.lib.format import read_array
+
+    try:
+        array = read_array(io.BytesIO(file.data), allow_pickle=False)
+    except Exception as error:  # NumPy's header parser raises many kinds
+        raise InputError(f"not a .npy file of numbers: {str(error)[:100]}") from None
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"its entries are {str(array.dtype)[:60]}, not real numbers")
+    return frames.read(array, options)
