@@ -37,12 +37,8 @@ class State(NamedTuple):
 
 @dataclass
 class Records:
-    """The first iterate of largest norm, and the first that violates the fewest sides.
+    """The first iterate of largest norm, and the first that violates the fewest sides."""
 
-    The second costs a pass over the rows at each step, so it is kept only while `counting`.
-    """
-
-    counting: bool
     peak: State
     best: State
     fewest: int

@@ -1,0 +1,160 @@
+"""Following a run in constant memory, with the exact start and period of its cycle.
+
+The states at all multiples of a spacing g are kept, and g doubles when they are too many. Let the
+cycle have start μ and period λ, and let c be the first kept time at or after μ. No state meets
+a kept one before time c + λ, and then one does. So that first meeting gives λ, μ lies in
+(c − g, c], and looking g steps past the end finds every cycle that closes by the end. Brent's
+method would look twice the run's length past it.
+"""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal
+
+from exactbound.budget import Advance, Budget, progress
+from exactbound.errors import InputError
+from exactbound.runs.rule import Rule
+from exactbound.runs.state import Records, State
+from exactbound.runs.stepper import Stepper, TooLong, Visit
+from exactbound.runs.walker import Walker
+
+MAX_DIGITS = 10_000
+MAX_VISITS = 10**8
+KEPT_STATES = 32
+SPRINT_SPACING = 2**13  # a shorter sprint does not repay its setting up
+
+Stop = Literal["steps", "satisfied", "ended", "digits", "time"]
+
+
+@dataclass(frozen=True)
+class Cycle:
+    """The state after `start` updates is the first to recur, and does so every `period`."""
+
+    start: int
+    period: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`samples` are evenly spaced states, up to the end of the run or of its first cycle."""
+
+    last: State
+    violated: int
+    stop: Stop
+    records: Records
+    cycle: Cycle | None
+    samples: list[State]
+
+
+def follow(
+    rule: Rule,
+    steps: int,
+    budget: Budget | None = None,
+    *,
+    counting: bool = True,
+    visit: Visit | None = None,
+    samples: int | None = None,
+    max_digits: int = MAX_DIGITS,
+) -> Outcome:
+    """Make up to `steps` updates. `visit` sees every iterate, x₀ first."""
+    walker = Walker(rule)
+    start = walker.start
+    stepper = Stepper(walker, steps, counting, max_digits)
+    stride = 1 if samples else min(SPRINT_SPACING, steps // KEPT_STATES)
+    tracker = _Tracker(stepper, budget or Budget(), samples or KEPT_STATES, stride)
+    records = Records(start, start, len(walker.violated(start.point)))
+    if visit:
+        visit(start.x)
+    with progress("running", min(steps, 2**63)) as advance:
+        last, stop = tracker.run(steps, records, visit, advance)
+    violated = len(walker.violated(last.point))
+    records.note_violated(last, violated)
+    cycle = tracker.cycle
+    if cycle and cycle.start + cycle.period > last.time:
+        cycle = None
+    kept = [state for state in tracker.kept if state.time <= last.time]
+    return Outcome(last, violated, stop if violated else "satisfied", records, cycle, kept)
+
+
+class _Tracker:
+    def __init__(self, stepper: Stepper, budget: Budget, capacity: int, stride: int) -> None:
+        """Keep at most `capacity` states, and while sprinting keep them `stride` apart."""
+        self.stepper, self.budget, self.capacity, self.stride = stepper, budget, capacity, stride
+        self.phases = stepper.walker.rule.phases
+        self.state = stepper.walker.start
+        self.spacing = 1
+        self.kept: list[State] = []
+        self.times: dict[Hashable, int] = {}
+        self.cycle: Cycle | None = None
+        self._keep(self.state)
+
+    def run(
+        self, steps: int, records: Records, visit: Visit | None, advance: Advance
+    ) -> tuple[State, Stop]:
+        while self.state.time < steps and not (self.cycle and not visit):
+            before = self.state.time
+            if visit and (steps if self.cycle else before + 1) > MAX_VISITS:
+                raise InputError(f"a trace of this run is past the limit of {MAX_VISITS:,} steps")
+            if stop := self._advance(steps, records, visit):
+                return self.state, stop
+            advance(self.state.time - before)
+        last = self.state
+        while self.phases and not self.cycle and self.state.time < steps + self.spacing:
+            if stop := self._advance(steps + self.spacing):
+                return last, "time" if stop == "time" else "steps"
+        if self.cycle and last.time < steps:
+            start, period = self.cycle.start, self.cycle.period
+            last = self._at(start + (steps - start) % period)._replace(time=steps)
+        return last, "steps"
+
+    def _advance(
+        self, goal: int, records: Records | None = None, visit: Visit | None = None
+    ) -> Stop | None:
+        if self.budget.expired():
+            return "time"
+        if not self.cycle:
+            goal = min(goal, len(self.kept) * self.spacing)
+        try:
+            state = self.stepper.advance(self.state, goal, records, visit)
+        except TooLong:
+            return "digits"
+        if state is None:
+            return "ended"
+        self.state = state
+        if self.cycle:
+            return None
+        if self.phases and (met := self.times.get(self._key(state))) is not None:
+            self.cycle = self._close(met, state.time - met)
+        elif state.time % self.spacing == 0:
+            self._keep(state)
+        return None
+
+    def _key(self, state: State) -> Hashable:
+        return state.point, state.place, state.time % (self.phases or 1)
+
+    def _keep(self, state: State) -> None:
+        self.kept.append(state)
+        self.times[self._key(state)] = state.time
+        self.stepper.watch([state])
+        least = self.stride if self.stepper.sprinter else 1
+        while len(self.kept) > self.capacity or self.spacing < least:
+            self.kept, self.spacing = self.kept[::2], 2 * self.spacing
+            self.times = {key: t for key, t in self.times.items() if t % self.spacing == 0}
+            self.stepper.watch(self.kept, afresh=True)
+
+    def _at(self, time: int) -> State:
+        return self.stepper.reach(self.kept[min(time // self.spacing, len(self.kept) - 1)], time)
+
+    def _close(self, met: int, period: int) -> Cycle:
+        """Bisect for the first time whose state recurs `period` steps later."""
+        if met == 0:
+            return Cycle(0, period)
+        early, late = self._at(met - self.spacing), self._at(met - self.spacing + period)
+        while met - early.time > 1:
+            middle = (early.time + met) // 2
+            pair = self.stepper.reach(early, middle), self.stepper.reach(late, middle + period)
+            if self._key(pair[0]) == self._key(pair[1]):
+                met = middle
+            else:
+                early, late = pair
+        return Cycle(met, period)
