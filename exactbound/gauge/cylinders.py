@@ -1,0 +1,99 @@
+"""Deciding, for all x, whether an intersection of cylinders lies in another cylinder.
+
+A cylinder is {x : xᵀΠx ≤ r²}. If μ ≥ 0, Σμ_iΠ_i − Π is positive semidefinite and Σμ_i r_i² ≤ r²,
+then xᵀΠx ≤ Σμ_i xᵀΠ_i x ≤ r² on the intersection. A point in every premise and outside the
+conclusion shows the opposite. Evidence of either kind is checked here, wherever it came from.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exactbound.exact.linear import dot, norm_squared
+from exactbound.exact.numbers import Vector
+from exactbound.exact.projectors import projected_squared, projector
+from exactbound.exact.semidefinite import is_semidefinite
+from exactbound.gauge.flats import Flat, Flats
+from exactbound.typeset import Typeset
+
+
+class Cylinder(NamedTuple):
+    """C_F(r) = {x : |π_F x|² ≤ `squared`}, or with `complement`, C_{F⊥}(r)."""
+
+    flat: Flat
+    complement: bool
+    squared: mpq
+
+    def holds(self, x: Vector) -> bool:
+        inside = projected_squared(self.flat.basis, x)
+        return bool((norm_squared(x) - inside if self.complement else inside) <= self.squared)
+
+    def __str__(self) -> str:
+        return f"C_{self.flat}{'⊥' * self.complement}"
+
+
+class Multipliers(Vector):
+    """Proposed μ, one for each premise."""
+
+
+@dataclass(frozen=True, slots=True)
+class Inclusion(Typeset):
+    """∩ premises ⊂ conclusion, with the multipliers that prove it or a point that breaks it."""
+
+    premises: tuple[Cylinder, ...]
+    conclusion: Cylinder
+    multipliers: Vector | None = None
+    point: Vector | None = None
+
+    @property
+    def holds(self) -> bool | None:
+        if self.point is not None:
+            return False
+        return True if self.multipliers is not None else None
+
+    def __str__(self) -> str:
+        return f"{' ∩ '.join(map(str, self.premises))} ⊂ {self.conclusion}"
+
+
+class Judge:
+    """Checks evidence on the flats of one system."""
+
+    def __init__(self, flats: Flats) -> None:
+        self._form = cache(lambda flat: projector(flat.basis, flats.frame))
+        self._identity = [[dot(u, v) for v in flats.frame] for u in flats.frame]
+        # Many inclusions of Lemma 5.2 come to the same matrix.
+        self._semidefinite = lru_cache(maxsize=16)(self._test)
+
+    def decide(
+        self, premises: tuple[Cylinder, ...], conclusion: Cylinder, evidence: Iterable[Vector]
+    ) -> Inclusion:
+        """Try multipliers and points in turn, until one settles the inclusion."""
+        for each in evidence:
+            if isinstance(each, Multipliers):
+                if self.proves(premises, conclusion, each):
+                    return Inclusion(premises, conclusion, multipliers=tuple(each))
+            elif all(premise.holds(each) for premise in premises) and not conclusion.holds(each):
+                return Inclusion(premises, conclusion, point=each)
+        return Inclusion(premises, conclusion)
+
+    def proves(self, premises: tuple[Cylinder, ...], conclusion: Cylinder, mu: Vector) -> bool:
+        if min(mu) < 0 or dot(mu, [each.squared for each in premises]) > conclusion.squared:
+            return False
+        # Σμ_iΠ_i − Π, as a multiple of I and one of each π_F; π_{F⊥} is I − π_F.
+        shift, weights = mpq(0), dict[Flat, mpq]()
+        for weight, (flat, complement, _) in zip((*mu, -1), (*premises, conclusion), strict=True):
+            shift += weight * complement
+            weights[flat] = weights.get(flat, 0) + (-weight if complement else weight)
+        return self._semidefinite(shift, *(term for term in weights.items() if term[1]))
+
+    def _test(self, shift: mpq, *terms: tuple[Flat, mpq]) -> bool:
+        matrix = [[shift * entry for entry in row[: i + 1]] for i, row in enumerate(self._identity)]
+        for flat, weight in terms:
+            matrix = [
+                [total + weight * entry for total, entry in zip(totals, row)]
+                for totals, row in zip(matrix, self._form(flat))
+            ]
+        return is_semidefinite(matrix)

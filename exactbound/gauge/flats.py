@@ -1,0 +1,175 @@
+"""The flats of a system: the subspaces that its rows span.
+
+Parallel rows share a *line*. The rows outside a flat F fall into classes by the direction of their
+part orthogonal to F, and each class joins F to one flat of the next rank. So the flats are found
+rank by rank, each from one below it, and no subset of the rows is ever listed.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import mul
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exactbound.budget import Budget
+from exactbound.errors import InputError, quoted
+from exactbound.exact.linear import primitive
+from exactbound.exact.numbers import Vector
+from exactbound.exact.projectors import Direction, axes, normal, projector, rejected
+from exactbound.system import System
+
+# The lines outside a flat, as a bit mask for each direction that they have modulo the flat.
+_Classes = dict[Direction, int]
+
+
+class Cover(NamedTuple):
+    """A line â outside a flat F, the flat F + a, and s² = 1 − |π_F â|²."""
+
+    line: "Flat"
+    join: "Flat"
+    sine_squared: mpq
+
+
+@dataclass(eq=False, repr=False, slots=True)
+class Flat:
+    """A subspace that rows span. `rows` are all those in it, from 0; `basis` is orthogonal.
+
+    `index` is its place among the flats, and `parent` is the flat of all but its last basis vector.
+    """
+
+    index: int
+    rows: tuple[int, ...]
+    basis: tuple[Direction, ...]
+    parent: "Flat | None"
+    covers: list[Cover] = field(default_factory=list)
+
+    @property
+    def rank(self) -> int:
+        return len(self.basis)
+
+    @property
+    def key(self) -> str:
+        """Its rows numbered from 1, as a file of radii names it."""
+        return ",".join(str(row + 1) for row in self.rows)
+
+    def __repr__(self) -> str:
+        return f"{{{self.key}}}"
+
+
+def lines_of(system: System) -> dict[Direction, list[int]]:
+    """The nonzero rows, grouped by the line that they span."""
+    lines: dict[Direction, list[int]] = {}
+    for row, numerators in enumerate(system.numerators):
+        if any(numerators):
+            lines.setdefault(primitive(numerators)[0], []).append(row)
+    if not lines:
+        raise InputError("every row is zero, so there is no step to bound")
+    return lines
+
+
+class Flats:
+    """Every flat, in order of rank: `zero` first, then the `lines`, and `top`, span(A), last.
+
+    >>> list(Flats(System([[1, 0], [0, 1], [-2, 0]])))
+    [{}, {1,3}, {2}, {1,2,3}]
+    """
+
+    def __init__(self, system: System, budget: Budget | None = None) -> None:
+        self.system = system
+        groups = lines_of(system)
+        self._groups = list(groups.values())
+        self._lengths = [sum(map(mul, line, line)) for line in groups]
+        self.zero = Flat(0, (), (), None)
+        self._all = [self.zero]
+        self._grow({line: 1 << i for i, line in enumerate(groups)}, budget or Budget())
+        self.top = self._all[-1]
+        self.lines = tuple(cover.line for cover in self.zero.covers)
+        self._line_of = {row: line for line in self.lines for row in line.rows}
+
+    def __iter__(self) -> Iterator[Flat]:
+        return iter(self._all)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} flats, of ranks 0 to {self.top.rank}>"
+
+    def of_rank(self, rank: int) -> list[Flat]:
+        return [flat for flat in self if flat.rank == rank]
+
+    def spanned_by(self, rows: Iterable[int]) -> Flat:
+        """The flat of the given rows, numbered from 0."""
+        flat = self.zero
+        for row in rows:
+            if row not in range(len(self.system)):
+                raise InputError(f"there is no row of index {quoted(row)}")
+            line = self._line_of.get(row)
+            flat = next((cover.join for cover in flat.covers if cover.line is line), flat)
+        return flat
+
+    def above(self, flat: Flat) -> Iterator[Flat]:
+        """The flats that strictly contain `flat`."""
+        level = [flat]
+        while level := list(dict.fromkeys(cover.join for each in level for cover in each.covers)):
+            yield from level
+
+    def projector(self, flat: Flat) -> tuple[Vector, ...]:
+        """The matrix of π_F."""
+        return projector(flat.basis, axes(self.system.dimension))
+
+    @cached_property
+    def frame(self) -> list[Direction]:
+        """A basis of a space that holds span(A) and, if there is one, a normal to it.
+
+        Every projector treats all the normals alike, so one stands for them all.
+        """
+        dimension = self.system.dimension
+        if dimension <= self.top.rank + 1:
+            return axes(dimension)
+        return [*self.top.basis, normal(self.top.basis, dimension)]
+
+    def _grow(self, lines: _Classes, budget: Budget) -> None:
+        level = {0: (self.zero, lines)}
+        while level:
+            below, level = level, {}
+            for mask, (flat, classes) in below.items():
+                budget.check()
+                for direction, members in classes.items():
+                    if mask | members not in level:
+                        join = self._extend(flat, direction, mask | members)
+                        level[mask | members] = join, self._classes(classes, join)
+                    self._cover(flat, level[mask | members][0], direction, members)
+
+    def _extend(self, flat: Flat, direction: Direction, mask: int) -> Flat:
+        rows = sorted(row for i in _bits(mask) for row in self._groups[i])
+        self._all.append(Flat(len(self._all), tuple(rows), (*flat.basis, direction), flat))
+        return self._all[-1]
+
+    def _classes(self, below: _Classes, flat: Flat) -> _Classes:
+        """The classes of a flat, from those of its parent."""
+        newest, classes = flat.basis[-1], _Classes()
+        for direction, members in below.items():
+            if direction == newest:
+                continue
+            rest = primitive(rejected(direction, newest))[0]
+            if flat.rank == self.system.rank - 1:  # one direction is left, and all share it
+                return {rest: sum(below.values()) - below[newest]}
+            classes[rest] = classes.get(rest, 0) | members
+        return classes
+
+    def _cover(self, flat: Flat, join: Flat, direction: Direction, members: int) -> None:
+        length = sum(map(mul, direction, direction))
+        for i in _bits(members):
+            line = self._all[i + 1]
+            height = sum(map(mul, direction, line.basis[0]))
+            flat.covers.append(Cover(line, join, mpq(height * height, length * self._lengths[i])))
+
+
+def _bits(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest

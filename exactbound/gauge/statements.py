@@ -1,0 +1,192 @@
+"""The statements of Amaldi and Hauser's proof, and what is found about each on an instance."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from gmpy2 import mpq
+
+from exactbound.exact.numbers import Vector
+from exactbound.typeset import Typeset
+
+Proof = Literal["proved in general", "proved for this instance", "checked along this run"]
+Status = Proof | Literal["fails", "not decided"]
+Values = Mapping[str, mpq]
+
+
+class Claim(NamedTuple):
+    words: str
+    formula: str
+    depends_on: tuple[str, ...] = ()
+    proof: Proof = "proved for this instance"
+
+
+_RUN: Proof = "checked along this run"
+_GENERAL: Proof = "proved in general"
+
+CLAIMS = {
+    "(2.2)": Claim(
+        "in the plane, steps up to sin(θ/2) stay in the disc with its strips cut",
+        r"x \in C,\ \hat a \cdot x \le 0,\ 0 \le \eta \le \sin(\theta/2)"
+        r" \Rightarrow x + \eta \hat a \in C",
+    ),
+    "Lemma 3.1(i)": Claim(
+        "κ does not depend on the order of the rows",
+        r"\kappa(A) = \kappa(\sigma A)",
+    ),
+    "Lemma 3.1(ii)": Claim(
+        "corrected: for unit rows, the least volume is that of a basis",
+        r"\mathrm{vol}(\hat B_2) \ge \mathrm{vol}(F, \hat B_2)"
+        r" \ge \mathrm{vol}(\hat B_1, \hat B_2)",
+        ("Lemma 3.1(i)",),
+    ),
+    "Lemma 3.1(iii)": Claim(
+        "corrected: κ(Â) ≤ κ(A)·max|a|^m",
+        r"\kappa(\hat A) \le \kappa(A) \max_a \|a\|^m",
+        ("Lemma 3.1(ii)",),
+    ),
+    "Lemma 3.1(iv)": Claim("κ(A) ≤ 2^D, where D is the bit length", r"\kappa(A) \le 2^D"),
+    "Lemma 4.2": Claim(
+        "the radii of Algorithm 4.1 are positive and satisfy (4.2)",
+        r"r_{P \cup \{a\}}^2 \ge \frac{4 (r_a^2 + r_P^2)}{1 - \|\pi_P \hat a\|^2}",
+    ),
+    "Lemma 4.3(i)": Claim(
+        "no cut of Algorithm 4.1 is deep: r_P⊥ ≥ 1/2", r"\min_P r_{P^\perp} \ge \frac{1}{2}"
+    ),
+    "Lemma 4.3(ii)": Claim(
+        "nor too shallow: r_a ≥ 2^(−(3n+2)/2)/κ(Â)",
+        r"\min_a r_a \ge \kappa(\hat A)^{-1} 2^{-(3n+2)/2}",
+        ("Lemma 3.1(ii)",),
+    ),
+    "Lemma 5.1": Claim(
+        "a point that is small along a and along P is small along P + a",
+        r"C_a(r_a) \cap C_P(r_P) \subset C_{P \cup \{a\}}(r_{P \cup \{a\}} / \sqrt{2})",
+        ("Lemma 4.2",),
+    ),
+    "Lemma 5.2": Claim(
+        "a point in Q's cut that is small along Q is in the cut of each P in Q",
+        r"C_Q(r_Q / \sqrt{2}) \cap C_{Q^\perp}(r_{Q^\perp}) \subset C_{P^\perp}(r_{P^\perp})",
+        ("Lemma 4.2",),
+    ),
+    "Corollary 5.3": Claim(
+        "near the hyperplane of a, the cuts of a and of P + a imply that of P",
+        r"C_{a^\perp}(r_{a^\perp}) \cap C_a(r_a) \cap C_{Q^\perp}(r_{Q^\perp})"
+        r" \subset C_{P^\perp}(r_{P^\perp}), \quad Q = P \cup \{a\}",
+        ("Lemma 5.1", "Lemma 5.2"),
+    ),
+    "Lemma 5.4(i)": Claim(
+        "projecting on a row's hyperplane stays in C",
+        r"x \in C \Rightarrow x - (\hat a \cdot x) \hat a \in C",
+        ("Corollary 5.3",),
+    ),
+    "Lemma 5.4(ii)": Claim(
+        "a step of length up to r_a on a violated row stays in C",
+        r"x \in C,\ \hat a \cdot x \le 0,\ 0 \le \eta \le r_a \Rightarrow x + \eta \hat a \in C",
+        ("Corollary 5.3", "Lemma 5.4(i)"),
+    ),
+    "(6.1)": Claim(
+        "from Λ_s upward the gauge does not rise; from below, it stays within Λ_l",
+        r"\xi(x_{i+1}) \le \begin{cases} \Lambda_l & \xi(x_i) < \Lambda_s \\"
+        r" \xi(x_i) & \xi(x_i) \ge \Lambda_s \end{cases}",
+        ("Lemma 5.4(ii)",),
+        _RUN,
+    ),
+    "Theorem 6.1": Claim(
+        "corrected: |x| ≤ 2·max(|x₀|, U·max|a|·(κ(Â)·2^(3n/2) + 1))",
+        r"\|x_i\| \le 2 \max(\|x_0\|,\ U \max_a \|a\| (\kappa(\hat A) 2^{3n/2} + 1))",
+        ("(6.1)", "Lemma 4.3(i)", "Lemma 4.3(ii)"),
+        _GENERAL,
+    ),
+    "Corollary 6.2": Claim(
+        "|x| ≤ 2·max(|x₀|, U·(2^((n+2)D + 3n/2) + 2^D))",
+        r"\|x_i\| \le 2 \max(\|x_0\|,\ U (2^{(n+2)D + 3n/2} + 2^D))",
+        ("Theorem 6.1", "Lemma 3.1(iii)", "Lemma 3.1(iv)"),
+        _GENERAL,
+    ),
+    "(7.3)": Claim(
+        "the lifted step obeys (6.1)",
+        r"\xi(\tilde x_{i+1}) \le \begin{cases} \Lambda_l & \xi(x_i, 1) < \Lambda_s \\"
+        r" \xi(x_i, 1) & \xi(x_i, 1) \ge \Lambda_s \end{cases}",
+        ("Lemma 5.4(ii)",),
+        _RUN,
+    ),
+    "(7.4)": Claim(
+        "from Λ_s upward, resetting the last coordinate to 1 does not raise the gauge",
+        r"\xi(x_{i+1}, 0) \ge \Lambda_s \Rightarrow"
+        r" \xi(x_{i+1}, 1) \le \xi(x_{i+1}, 0) \le \xi(\tilde x_{i+1})",
+        ("Lemma 5.4(i)", "Lemma 5.4(ii)"),
+        _RUN,
+    ),
+    "(7.5)": Claim(
+        "below Λ_s, the reset stays below Λ_s + 2",
+        r"\xi(x_{i+1}, 0) < \Lambda_s \Rightarrow \xi(x_{i+1}, 1) < \Lambda_s + 2",
+        ("Lemma 4.3(i)",),
+        _RUN,
+    ),
+    "(7.6)": Claim(
+        "a whole step takes the gauge no higher than Λ_l or its last value",
+        r"\xi(x_{i+1}, 1) \le \max(\Lambda_l, \xi(x_i, 1))",
+        ("(7.3)", "(7.4)", "(7.5)"),
+        _RUN,
+    ),
+    "(7.1)": Claim(
+        "corrected: |x| ≤ 2·max(|(x₀,1)|, 1 + max(U,1)·max|ã|·(κ̃·2^(3(n+1)/2) + 1))",
+        r"\|x_i\| \le 2 \max(\|(x_0, 1)\|,\ 1 + \max(U, 1) \max \|\tilde a\|"
+        r" (\tilde\kappa\, 2^{3(n+1)/2} + 1))",
+        ("(7.6)", "Lemma 4.3(i)", "Lemma 4.3(ii)"),
+        _GENERAL,
+    ),
+    "(7.2)": Claim(
+        "corrected: |x| ≤ 2·max(|(x₀,1)|, 1 + max(U,1)·(2^((n+3)D + 3(n+1)/2) + 2^D))",
+        r"\|x_i\| \le 2 \max(\|(x_0, 1)\|,\ 1 + \max(U, 1) (2^{(n+3)D + 3(n+1)/2} + 2^D))",
+        ("(7.1)", "Lemma 3.1(iii)", "Lemma 3.1(iv)"),
+        _GENERAL,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Counterexample(Typeset):
+    """`point` breaks the statement, at once or by a step of size `eta` on the row of index `row`."""
+
+    where: str
+    point: Vector
+    row: int | None = None
+    eta: mpq | None = None
+
+
+@dataclass(frozen=True)
+class Statement(Typeset):
+    """One line of the proof, decided on `cases` cases. `values` are the instance's own numbers."""
+
+    name: str
+    claim: str
+    status: Status
+    holds: bool | None
+    cases: int
+    values: Values
+    depends_on: tuple[str, ...]
+    formula: str = field(repr=False)
+    note: str | None = None
+    counterexample: Counterexample | None = None
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        holds: bool | None,
+        cases: int = 1,
+        values: Values | None = None,
+        *,
+        note: str | None = None,
+        counterexample: Counterexample | None = None,
+    ) -> "Statement":
+        words, formula, depends_on, proof = CLAIMS[name]
+        status: Status = "not decided" if holds is None else proof if holds else "fails"
+        found = (status, holds, cases, values or {})
+        return cls(name, words, *found, depends_on, formula, note, counterexample)
+
+
+def all_hold(verdicts: set[bool | None]) -> bool | None:
+    """False if one is false, else undecided if one is, else true."""
+    return False if False in verdicts else None if None in verdicts else True
