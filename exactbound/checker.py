@@ -1,0 +1,595 @@
+"""Check an exactbound certificate, trusting nothing in it: python checker.py CERT [METHOD].
+
+Exit status: 0 the claims hold, 1 a claim is rejected, 2 the file is malformed.
+
+A run moves x to x + ηa on any row a·x > b or a·x ≥ b that x violates. The size η is anything in
+[0, U] ("bounded"), exactly U ("constant") or λ(b − a·x)/|a|² ("projection"). Each method has a
+rule in `Checker`, whose parameters are the claim's fields; it raises `Refusal` unless the claim
+is proved. Lengths and volumes are kept squared. docs/certificates.md gives the proofs.
+"""
+
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from fractions import Fraction as Q
+from functools import cache, lru_cache, partial, reduce
+from inspect import get_annotations
+from itertools import chain, cycle
+from math import ceil, comb, floor, gcd, isqrt, lcm, prod
+from operator import add, itemgetter, mul
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple, NewType, get_args, get_origin
+
+Count = NewType("Count", int)  # a JSON integer, not negative
+Whole = NewType("Whole", int)  # an integer of any size, as text
+Matrix = Sequence[Sequence[int]]
+Ranges = list[tuple[Q, Q]]
+Moves = list[tuple[Count, Q | None]]
+Run = list[Annotated[tuple[Whole, Moves], "repeat", "moves"]]  # a JSON object with these keys
+Pieces = list[Annotated[tuple[list[list[Whole]], list[Count]], "facets", "next"]]
+Tell = Callable[[str, int, int], None]  # hears what is being counted, how many are left, of all
+Vertices = dict[frozenset[int], "Vector"]  # from the facets that meet at a vertex y to (y, 1)
+
+
+class Refusal(Exception):
+    """From `read`: the file is malformed. From a rule: the claim is not proved."""
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise Refusal(reason)
+
+
+class Vector(NamedTuple):
+    """Integers over one denominator, in lowest terms. `u @ v` is the dot product."""
+
+    top: tuple[int, ...]
+    bottom: int = 1
+
+    def __matmul__(self, other: "Vector") -> Q:
+        return Q(dot(self.top, other.top), self.bottom * other.bottom)
+
+    def plus(self, size: Q | int, other: "Vector") -> "Vector":
+        mine, its = size.denominator * other.bottom, size.numerator * self.bottom
+        top = [mine * x + its * y for x, y in zip(self.top, other.top)]
+        common = gcd(mine * self.bottom, *top)
+        return Vector(tuple([x // common for x in top]), mine * self.bottom // common)
+
+    def line(self) -> tuple[int, ...]:
+        """The primitive integer vector that stands for all the multiples of a nonzero vector."""
+        divisor = gcd(*self.top) if next(filter(None, self.top)) > 0 else -gcd(*self.top)
+        return tuple([x // divisor for x in self.top])
+
+
+class Row(NamedTuple):
+    a: Vector
+    relation: str
+    b: Q
+
+    def violated(self, x: Vector) -> bool:
+        value = self.a @ x
+        return {">": value <= self.b, ">=": value < self.b, "=": value != self.b}[self.relation]
+
+
+def vector(entries: Iterable[Q | int]) -> Vector:
+    pairs = [entry.as_integer_ratio() for entry in entries]
+    bottom = lcm(*{q for _, q in pairs})
+    return Vector(tuple([p * (bottom // q) for p, q in pairs]), bottom)
+
+
+def dot(u: Sequence[int], v: Sequence[int]) -> Any:
+    return sum(map(mul, u, v))
+
+
+def bits(value: Q) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length() + 1
+
+
+def root(square: Q) -> Q:
+    """√square: exact if it is rational, else too large by less than one part in 2²⁵⁶."""
+    whole = square.numerator * square.denominator << 512
+    return Q(isqrt(whole - 1) + 1 if whole else 0, square.denominator << 256)
+
+
+def add_lengths(x2: Q, y2: Q | int) -> Q:
+    return x2 + root(4 * x2 * y2) + y2
+
+
+def eliminate(columns: Matrix, i: int, previous: int) -> tuple[int, Matrix]:
+    """Bareiss's step on the nonzero row i: its pivot and the later rows, all of them minors."""
+    lead = next(j for j, column in enumerate(columns) if column[i])
+    pivot, below = columns[lead][i], columns[lead][i + 1 :]
+    return pivot, [
+        [(pivot * x - column[i] * y) // previous for x, y in zip(column[i + 1 :], below)]
+        for column in (*columns[:lead], *columns[lead + 1 :])
+    ]
+
+
+def first_basis(columns: Matrix) -> tuple[list[int], int]:
+    """The rows outside the span of those before them, and a nonzero minor of all these rows."""
+    places, pivot, start = list[int](), 1, 0
+    for i in range(len(columns[0]) if columns else 0):
+        if any(column[i - start] for column in columns):
+            pivot, columns = eliminate(columns, i - start, pivot)
+            places, start = [*places, i], i + 1
+    return places, abs(pivot)
+
+
+def volume(rows: Matrix) -> int:
+    """The squared volume det(BBᵀ) that the rows of B span."""
+    places, minor = first_basis([[dot(u, v) for u in rows] for v in rows])
+    return minor if len(places) == len(rows) else 0
+
+
+def echelon_volume(rows: Matrix, pivots: list[int], n: int) -> Q:
+    """The volume of echelon rows (T N), which is det T² times that of their kernel (−T⁻¹N 1)."""
+    if 2 * len(rows) <= n:
+        return Q(volume(rows))
+    unit = [Vector((0,) * j + (1,) + (0,) * (n - j - 1)) for j in range(n)]
+    kernel = [unit[j] for j in range(n) if j not in pivots]
+    for row, j in reversed([*zip(rows, pivots)]):
+        kernel = [k.plus(Q(-dot(row, k.top), k.bottom * row[j]), unit[j]) for k in kernel]
+    ratio = Q(prod(row[j] for row, j in zip(rows, pivots)), prod(k.bottom for k in kernel))
+    return ratio**2 * volume([k.top for k in kernel])
+
+
+def closed_form(u2: Iterable[Q], m: int, q2: Q) -> Q:
+    """At least R²/κ̂², for the ladder on any m lines whose squared overshoots are among `u2`."""
+    if q := root(q2):
+        return max(u2, default=0) * (((1 + q) ** m - 1) / q) ** 2
+    return Q(m, max(m - 1, 1)) ** max(m - 1, 0) * sum(sorted(u2)[-m:])
+
+
+def clip(vertices: Vertices, numbered: tuple[int, Sequence[int]]) -> Vertices:
+    """Cut a simple polytope by a facet. Ties count as inside, which keeps it simple."""
+    label, facet = numbered
+    slack = {key: dot(facet, point.top) for key, point in vertices.items()}
+    kept = {key: point for key, point in vertices.items() if slack[key] >= 0}
+    leaving = {key - {j}: key for key in vertices if slack[key] < 0 for j in key}
+    for key, edge in [(k, k - {j}) for k in kept for j in k if k - {j} in leaving]:
+        p, q, out = vertices[key], vertices[leaving[edge]], slack[leaving[edge]]
+        share = Q(slack[key] * q.bottom, slack[key] * q.bottom - out * p.bottom)
+        kept[edge | {label}] = p.plus(share, q.plus(-1, p))
+    return kept
+
+
+class Checker:
+    """An instance with its step model, and the rule of each method."""
+
+    def __init__(self, rows: list[Row], start: Vector, step: str, U: Q, lam: Q, tell: Tell) -> None:
+        self.rows, self.start, self.step, self.U, self.lam = rows, start, step, U, lam
+        self.n, self.start2, self.tell = len(start.top), start @ start, tell
+        self.past_wall = Q(0) if step == "projection" else U  # the longest step beyond a·x = b
+        self.sides: list[Row] = []  # what can move x: no zero rows, and equalities split in two
+        for a, relation, b in rows:
+            halves = [Row(a, ">=", b), Row(a.plus(-2, a), ">=", -b)] if relation == "=" else []
+            self.sides += (halves or [Row(a, relation, b)]) if any(a.top) else []
+
+    def __str__(self) -> str:
+        size = f"λ = {shown(self.lam)}" if self.step == "projection" else f"U = {shown(self.U)}"
+        runs = f"runs start at {shown([Q(x, self.start.bottom) for x in self.start.top])}"
+        return f"A is {len(self.rows)} × {self.n}; {runs} and take {self.step} steps with {size}"
+
+    def fault(self, method: str, claim: dict[str, Any]) -> str | None:
+        """Why the claim is rejected, or None if it holds."""
+        try:
+            getattr(self, method)(**claim)
+        except (Refusal, IndexError) as error:
+            return str(error)
+        return None
+
+    def needs(self, *steps: str) -> None:
+        require(self.step in steps, f"the method does not cover {self.step} steps")
+
+    def feasible(self, point: Vector) -> None:
+        require(not any(row.violated(point) for row in self.rows), "the point violates a row")
+
+    def infeasible(self, multipliers: list[Q]) -> None:
+        """Motzkin: the rows, times their multipliers, add up to 0 > 0 or worse."""
+        require(len(multipliers) == len(self.rows), "there must be one multiplier a row")
+        left, right, strict = Vector((0,) * self.n), Q(0), False
+        for y, (a, relation, b) in filter(lambda pair: pair[0], zip(multipliers, self.rows)):
+            require(y > 0 or relation == "=", "an inequality has a negative multiplier")
+            left, right, strict = left.plus(y, a), right + y * b, strict or relation == ">"
+        require(not any(left.top) and (right >= 0 if strict else right > 0), "no contradiction")
+
+    def margin(
+        self, direction: Vector, squared: Q, updates: Whole | None, centre: Vector | None
+    ) -> None:
+        """Novikoff: each update lowers |x − z|² by `drop` or more, for the centre z."""
+        least = min(row.a @ direction for row in self.rows)
+        require(least > 0 and least**2 >= squared * (direction @ direction), "a row is closer")
+        if updates is not None:
+            self.needs("constant")
+            z = centre or self.start
+            drop = self.U * min(2 * (a @ z - b) - self.U * (a @ a) for a, _, b in self.sides)
+            offset = self.start.plus(-1, z)
+            require(drop > 0 and offset @ offset // drop <= updates, "more updates are possible")
+
+    def fejer(self, norm_squared: Q, centre: Vector) -> None:
+        """No step takes x further from a centre that lies deep enough inside every row."""
+        for a, _, b in self.sides:
+            require(a @ centre >= b + self.past_wall * (a @ a) / 2, "the centre is too shallow")
+        offset = self.start.plus(-1, centre)
+        at_least(norm_squared, add_lengths(centre @ centre, offset @ offset))
+
+    def horizon(self, norm_squared: Q, steps: Count) -> None:
+        """A step adds 2η·a·x + η²|a|² ≤ 2ηb + η²|a|² to |x|², and that is convex in η."""
+        self.needs("bounded", "constant")
+        gains = [self.U * (2 * b + self.U * (a @ a)) for a, _, b in self.sides]
+        at_least(norm_squared, self.start2 + steps * max([Q(0), *gains]))
+
+    def bitlength(self, log2_norm: int) -> None:
+        """Corollary 6.2 of Amaldi and Hauser (h = 0), or if b ≠ 0 their (7.2) corrected (h = 1):
+        |x| ≤ 2·max(|(x₀, h)|, h + max(U, h)·(2^((n + h + 2)D + 3(n + h)/2) + 2^D))."""
+        self.needs("bounded", "constant")
+        h = int(bool(self.sides) and any(row.b for row in self.rows))
+        counts = Counter((x, a.bottom) for a, _, _ in self.rows for x in a.top).items()
+        D = sum(bits(Q(*x)) * k for x, k in counts) + h * sum(bits(r.b) for r in self.rows)
+        U, (power, odd) = max(self.U, Q(h)), divmod((self.n + h) * (2 * D + 3) + 4 * D, 2)
+        # 2^power is too long to write, so it is taken out, and the tiny terms left are rounded up.
+        near, far = (Q(1, 2 ** min(e, bits(U) + 256)) for e in (power - D, power))
+        second = 2 * (h * far + U * (root(Q(2**odd)) + near)) if self.sides else Q(0)
+        first = (4 if self.sides else 1) * (self.start2 + h)
+        for value, e in ((first, 2 * log2_norm), (second, log2_norm - power)):
+            require(value <= Q(2) ** max(-bits(value), min(e, bits(value))), "it is too low")
+
+    def paper(self, norm_squared: Q, normalised_kappa_squared: Q) -> None:
+        """Theorem 6.1 (h = 0), or if b ≠ 0 (7.1) on the rows (a, −b) and (0, 1), both corrected:
+        |x| ≤ 2·max(|(x₀, h)|, h + max(U, h)·max|a|·(κ̂·2^(3(n + h)/2) + 1))."""
+        self.needs("bounded", "constant")
+        if not self.sides:
+            return at_least(norm_squared, self.start2)
+        h, last = int(any(row.b for row in self.rows)), Vector((0,) * self.n + (1,))
+        rows = [Vector((*a.top, 0), a.bottom).plus(-b, last) for a, _, b in self.sides] + [last] * h
+        growth = add_lengths(max(normalised_kappa_squared, Q(1)) * 8 ** (self.n + h), 1)
+        far = add_lengths(max(self.U, Q(h)) ** 2 * max(a @ a for a in rows) * growth, h)
+        at_least(norm_squared, 4 * max(self.start2 + h, far))
+        return self.kappa_at_most(rows, normalised_kappa_squared, normalised=True)
+
+    def overshoots(self) -> tuple[Matrix, list[Q], Q]:
+        """The lines, u² for each, and q²: from a flat F, a step lands at a·x/|a| ≤ u + q·R_F."""
+        lam = max(self.lam, Q(1)) if self.step == "projection" else Q(1)
+        require(lam < 2, "reflections need not be bounded")
+        u2, stretch = dict[tuple[int, ...], Q](), lam / (2 - lam)
+        for a, _, b in self.sides:
+            line, reach = a.line(), max(Q(0), stretch * (b + self.past_wall * (a2 := a @ a)))
+            u2[line] = max(reach**2 / a2, u2.get(line, Q(0)))
+        return list(u2), list(u2.values()), (lam - 1) ** 2 / (lam * (2 - lam))
+
+    def ladder(self, norm_squared: Q) -> None:
+        """|x|² ≤ |x₀|² + R², for the largest R that the recursion gives on any ordered basis."""
+        lines, u2, q2 = self.overshoots()
+        lengths, room = [dot(p, p) for p in lines], norm_squared - self.start2
+
+        @lru_cache(2**20)
+        def climb(subset: frozenset[int]) -> tuple[Q, int]:  # the largest R², the volume
+            best, size = Q(0), volume([lines[i] for i in subset])
+            for i in subset:
+                R2, below = climb(subset - {i})
+                s2, v2 = Q(size, below * lengths[i]), add_lengths(u2[i], q2 * R2)
+                best = max(best, (R2 + root(4 * v2 * (1 - s2) * R2) + v2) / s2)
+            return best, size
+
+        at_least(norm_squared, self.start2)
+        most = closed_form(u2, len(first_basis(lines)[0]), q2)
+        for basis in self.thin_subsets(lines, lengths, room / most) if most else ():
+            own = closed_form([u2[i] for i in basis], len(basis), q2)
+            if own * prod(lengths[i] for i in basis) > room * volume([lines[i] for i in basis]):
+                at_least(norm_squared, self.start2 + climb(frozenset(basis))[0])
+
+    def lattice(self, norm_squared: Q, basis: list[list[Whole]]) -> None:
+        """The closed form: inside a lattice of their own rank, no lines are thinner than it is."""
+        (lines, u2, q2), m = self.overshoots(), len(basis)
+        require(all(len(row) == self.n and any(row) for row in basis), "a basis row is unfit")
+        sparse = [[(j, x) for j, x in enumerate(row) if x] for row in basis]
+        pivots = [entries[0][0] for entries in sparse]
+        require(pivots == sorted(set(pivots)), "the basis is not in echelon form")
+        parities = {0: 0}  # the lines' coordinates modulo 2, as bits, in echelon form
+        for done, rest in enumerate(map(list, lines)):
+            self.tell("rows", len(lines) - done, len(lines))
+            odd = 0
+            for j, entries in zip(pivots, sparse):
+                times = rest[j] // entries[0][1]
+                odd |= times % 2 << j
+                for k, x in entries if times else ():
+                    rest[k] -= times * x
+            require(not any(rest), "a row is outside the lattice")
+            while odd and odd.bit_length() in parities:
+                odd ^= parities[odd.bit_length()]
+            parities[odd.bit_length()] = odd
+        require(len(parities) == m + 1, "the rows do not span the lattice modulo 2")
+        k2 = prod(sorted(dot(p, p) for p in lines)[-m:]) / echelon_volume(basis, pivots, self.n)
+        at_least(norm_squared, self.start2 + closed_form(u2, m, q2) * k2)
+
+    def kappa(self, normalised: bool, squared: Q, rows: list[Count]) -> None:
+        """κ² is the largest 1/volume of an independent subset, and `rows` attain it."""
+        require(0 < len(rows) <= self.n, "the rows named are not independent")
+        chosen = [self.rows[i].a for i in rows]
+        weight = prod(dot(a.top, a.top) if normalised else a.bottom**2 for a in chosen)
+        require(squared * volume([a.top for a in chosen]) == weight > 0, "the rows miss the value")
+        self.kappa_at_most([side.a for side in self.sides], squared, normalised)
+
+    def kappa_at_most(self, vectors: list[Vector], squared: Q, normalised: bool) -> None:
+        """Each line needs only its shortest row, and unit vectors need only their bases."""
+        shortest = {a.line(): a for a in sorted(vectors, key=lambda a: -(a @ a))}.values()
+        rows = [a.top for a in shortest]
+        weights = [dot(a.top, a.top) if normalised else a.bottom**2 for a in shortest]
+        for subset in self.thin_subsets(rows, weights, squared, any_size=not normalised):
+            size = volume([rows[i] for i in subset])
+            require(prod(weights[i] for i in subset) <= squared * size, "some rows are thinner")
+
+    def thin_subsets(
+        self, rows: Matrix, weights: list[int], limit: Q, any_size: bool = False
+    ) -> Iterator[list[int]]:
+        """Every basis, or subset of any size, with 0 < limit·volume < ∏ weights; maybe others."""
+        require(limit > 0, "it is too low")
+        k, order = len(rows), sorted(range(len(rows)), key=lambda i: -weights[i])
+        w, columns = [weights[i] for i in order], [*zip(*(rows[i] for i in order))]
+        basis = [rows[order[i]] for i in first_basis(columns)[0]]
+        kept, minor = first_basis(basis)  # on these columns, volume/det² is one number for bases
+        top, bottom = limit.as_integer_ratio()
+        det_top = top * volume(basis)
+
+        @cache
+        def count(rows: int, more: int) -> int:
+            return sum(comb(rows, size) for size in range(1 if any_size else more, more + 1))
+
+        def walk(chosen: list[int], left: Matrix, pivot: int, before: int, after: int) -> Any:
+            """Extend `chosen` from the rows `left`. Then `after` subsets are still to do."""
+            first, more, later = k - len(left[0]), len(left), [*zip(*left)]
+            for i, minors in enumerate(later if any_size else later[: k - first - more + 1], first):
+                if before * prod(w[i : i + more]) <= top:
+                    return  # a volume is a whole number, and weights only fall from here
+                if more > 2 or k > 1000:
+                    self.tell("subsets", after + count(k - i, more), count(k, len(kept)))
+                subset, weight = [*chosen, order[i]], before * w[i]
+                if (any_size or more == 1) and 0 < dot(minors, minors) * top < weight:
+                    yield subset  # by Cauchy–Binet, a volume is the sum of all the squared minors
+                if more > 2 and any(minors):
+                    lead, rest = eliminate(left, i - first, pivot)
+                    beyond = after + count(k - i - 1, more)
+                    yield from walk(subset, rest, lead, weight, beyond) if i < k - 1 else ()
+                elif more == 2 and i < k - 1:  # det = (xv − yu)/pivot
+                    (x, y), bar = minors, weight * (pivot * minor) ** 2
+                    far, rest = isqrt((bar * w[i + 1] - 1) // det_top), later[i - first + 1 :]
+                    if any(0 < abs(x * v - y * u) <= far for u, v in rest):
+                        for j, (u, v) in enumerate(rest, i + 1):
+                            if 0 < (x * v - y * u) ** 2 * det_top < bar * w[j]:
+                                yield [*subset, order[j]]
+
+        yield from walk([], [columns[j] for j in kept], 1, bottom, 0)
+
+    def witness(self, norm_squared: Q, x: Vector, steps: Whole, run: Run) -> None:
+        """A block is a translation, so if its first and last passes are legal, all are."""
+        here, count = self.start, 0
+        for done, (repeat, moves) in enumerate(run):
+            self.tell("blocks", len(run) - done, len(run))
+            require(repeat == 1 or (repeat > 1 and self.step != "projection"), "a bad repeat")
+            there, taken = self.one_pass(here, moves)
+            if repeat > 1:
+                there, _ = self.one_pass(here.plus(repeat - 1, there.plus(-1, here)), moves)
+            here, count = there, count + repeat * taken
+        require(here == x and count == steps and norm_squared <= x @ x, "the run ends elsewhere")
+
+    def one_pass(self, x: Vector, moves: Moves) -> tuple[Vector, int]:
+        """A move of size t is ⌈t/U⌉ steps. As a·x grows, all are legal if the last one is."""
+        count = 0
+        for side, t in ((self.sides[i], t) for i, t in moves):
+            if t is None:
+                self.needs("projection")
+                last, t, steps = x, self.lam * (side.b - side.a @ x) / (side.a @ side.a), 1
+            else:
+                require(min(t, self.past_wall) > 0, "a move has a size that the model lacks")
+                require(self.step == "bounded" or t % self.U == 0, "a move is not whole steps")
+                last, steps = x.plus(max(Q(0), t - self.U), side.a), ceil(t / self.U)
+            require(side.violated(last), "a step is taken on a row that holds")
+            x, count = x.plus(t, side.a), count + steps
+        return x, count
+
+    def orbit(self, norm_squared: Q, ranges: Ranges, states: Count, horizon: Count | None) -> None:
+        """Visit all that constant steps reach, as integer multiples of 1/scale."""
+        self.needs("constant")
+        scale = lcm(self.start.bottom, *(self.U.denominator * a.bottom for a, _, _ in self.sides))
+        moves = []
+        for a, relation, b in self.sides:  # a·x is now whole, and violates the row below `wall`
+            c = b * scale * a.bottom
+            wall = floor(c) + 1 if relation == ">" else ceil(c)
+            moves.append((a.top, wall, [int(self.U * scale * x / a.bottom) for x in a.top]))
+        level = {tuple(x * scale // self.start.bottom for x in self.start.top)}
+        seen, depth = set(level), 0
+        while level and depth != horizon:
+            require(len(seen) <= states, "there are more states than stated")
+            self.tell("states", states - len(seen), states)
+            level = {tuple(map(add, x, d)) for x in level for a, c, d in moves if dot(a, x) < c}
+            level, depth = level - seen, depth + 1
+            seen |= level
+        ends = [pick(seen, key=itemgetter(j)) for j in range(self.n) for pick in (min, max)]
+        ends.append(max(seen, key=lambda x: dot(x, x)))
+        covers(norm_squared, ranges, [Vector(x, scale) for x in ends])
+
+    def polytope(
+        self, norm_squared: Q, ranges: Ranges, basis: list[Vector], radius: Whole, pieces: Pieces
+    ) -> None:
+        """In a piece, a step slides x towards the row's wall, or jumps from it into the next."""
+        require(self.step != "projection" or self.lam <= 1, "it does not cover λ > 1")
+        m, labels, landings = len(basis), frozenset(range(len(basis) + 1)), set[Vector]()
+        require(m <= 8 and radius > 0 and all(any(e.top) for e in basis), "the frame is unfit")
+        frame = [[*(-1 if i == m else int(i == j) for j in range(m)), radius] for i in range(m + 1)]
+        tips = [[radius * (m if i == j else -1) for j in range(m)] for i in range(m + 1)]
+        corners = {labels - {i}: Vector((*tip, 1)) for i, tip in enumerate(tips)}
+
+        def span(x: Vector, y: Vector) -> Vector:  # x + Σ y_i·e_i
+            return reduce(lambda x, i: x.plus(Q(y.top[i], y.bottom), basis[i]), range(m), x)
+
+        def inside(piece: int, points: set[Vector]) -> None:
+            for facet in chain[Sequence[int]](frame, pieces[piece][0]):
+                require(len(facet) == m + 1, "a facet has the wrong length")
+                require(all(dot(facet, p.top) >= 0 for p in points), "a point leaves its piece")
+
+        inside(0, {Vector((0,) * m + (1,))})
+        for piece, (facets, following) in enumerate(pieces):
+            body = reduce(clip, enumerate(facets, m + 1), corners)
+            for i, (a, _, b) in enumerate(self.sides):
+                self.tell("pieces", len(pieces) - piece, len(pieces))
+                d = vector([*(a @ e / (e @ e) for e in basis), 0])
+                require(span(Vector((0,) * self.n), d) == a, "the basis does not resolve a row")
+                guard = vector([*(-(a @ e) for e in basis), b - a @ self.start])
+                violating = clip(body, (-1, guard.top))
+                inside(piece, {y.plus(guard @ y / (a @ a), d) for y in violating.values()})
+                wall = set(clip(violating, (-2, [-x for x in guard.top])).values())
+                jumps = wall | {z.plus(self.past_wall, d) for z in wall}
+                inside(following[i], jumps)
+                landings |= jumps
+        covers(norm_squared, ranges, [self.start, *(span(self.start, y) for y in landings)])
+
+
+def at_least(claimed: Q, proved: Q) -> None:
+    if claimed < proved:
+        raise Refusal(f"the method gives {shown(proved, floor)} or more")
+
+
+def covers(norm_squared: Q, ranges: Ranges, points: list[Vector]) -> None:
+    at_least(norm_squared, max(x @ x for x in points))
+    require(len(ranges) == len(points[0].top), "there must be one range a coordinate")
+    for j, (low, high) in enumerate(ranges):
+        require(all(low <= Q(x.top[j], x.bottom) <= high for x in points), "a range is short")
+
+
+ROWS = {"A": list[Vector], "b": list[Q], "relations": list[Literal[">", ">=", "="]]}
+MODEL = {"step": Literal["bounded", "constant", "projection"], "relaxation": Q}
+OUTLINE = {"format": str, "version": int, "claims": list, "model": MODEL}
+OUTLINE["instance"] = {**ROWS, "x0": Vector, "U": Q}
+BOUND = "every iterate has |x|² ≤ {up[norm_squared]}"
+STATEMENTS = {  # the methods, quickest first
+    "feasible": "the system has a solution",
+    "infeasible": "the system has no solution",
+    "margin": "some w ≠ 0 has a·w ≥ γ|w| on every row, with γ > 0 and γ² ≥ {down[squared]}",
+    "witness": "a run reaches |x|² ≥ {down[norm_squared]} within {up[steps]} steps",
+    "bitlength": "every iterate has |x| ≤ 2^{up[log2_norm]}",
+    "horizon": BOUND + ", for the first {down[steps]} steps",
+    **dict.fromkeys(("fejer", "lattice", "polytope", "orbit", "paper", "ladder"), BOUND),
+    "kappa": "κ² is at least {down[squared]} and at most {up[squared]}",
+}
+CLAUSES = {  # added for these fields, unless they are null or false
+    "updates": ", and no run makes more than {up[updates]} updates",
+    "ranges": " and lies between {down[ranges]} and {up[ranges]}",
+    "horizon": ", for the first {down[horizon]} steps",
+    "normalised": ", once the rows are scaled to length 1",
+}
+
+
+def restate(method: str, claim: dict[str, Any]) -> str:
+    given = {name: x for name, x in claim.items() if x is not None and x is not False}
+    numbers = {k: x for k, x in given.items() if isinstance(x, int | Q) or k == "ranges"}
+    down, up = ({k: shown(x, way) for k, x in numbers.items()} for way in (floor, ceil))
+    sentence = STATEMENTS[method] + "".join(CLAUSES[name] for name in CLAUSES if name in given)
+    return sentence.format(down=down, up=up)
+
+
+def shown(x: Any, way: Callable[[Q], int] | None = None) -> str:
+    """A number, rounded or marked ≈ if it is long; or the start of a list of them, or of ranges."""
+    if isinstance(x, list):
+        entries = [entry[way is ceil] if isinstance(entry, tuple) else entry for entry in x[:8]]
+        return f"({', '.join(shown(entry, way) for entry in entries)}{', …' * (len(x) > 8)})"
+    e = (x.numerator.bit_length() - x.denominator.bit_length()) * 30103 // 100000 - 7
+    rounded = Decimal(f"{(way or round)(x / Q(10) ** e)}e{e}")
+    return str(x) if bits(x) < 50 else f"{'' if way else '≈'}{rounded:g}"
+
+
+@lru_cache(2**16)
+def number(text: str) -> Q:
+    match = re.fullmatch(r"(-?)([0-9]{1,1000000})(?:/([1-9][0-9]{0,999999}))?", text)
+    if not match:
+        raise Refusal('a number is not "p" or "p/q", or has over a million digits')
+    return Q(integer(match[2]) * (-1 if match[1] else 1), integer(match[3] or "1"))
+
+
+def integer(text: str) -> int:  # in halves, as int() refuses long text
+    h = len(text) // 2
+    return int(text) if h < 300 else integer(text[:-h]) * 10**h + integer(text[-h:])
+
+
+def parse(data: Any, kind: Any, n: int, place: str) -> Any:
+    """JSON data as a value of this type, or dict of types. A vector has n entries."""
+    form, parts, listed = get_origin(kind), get_args(kind), type(data) is list
+    if type(kind) is dict and type(data) is dict and data.keys() == kind.keys():
+        return {key: parse(data[key], kind[key], n, f"{place}.{key}") for key in kind}
+    if form is Annotated:
+        return tuple(parse(data, dict(zip(parts[1:], get_args(parts[0]))), n, place).values())
+    if type(None) in parts:
+        return None if data is None else parse(data, parts[0], n, place)
+    if listed and (form is list or (form is tuple and len(data) == len(parts))):
+        entries = enumerate(zip(data, cycle(parts)))
+        return form(parse(entry, part, n, f"{place}[{i}]") for i, (entry, part) in entries)
+    if kind is Vector and listed and len(data) == n and set(map(type, data)) == {str}:
+        return vector(map(number, data))
+    if type(data) is str and (kind is Q or (kind is Whole and "/" not in data)):
+        return number(data) if kind is Q else number(data).numerator
+    plain = type(data) is kind or (kind is Count and type(data) is int and data >= 0)
+    wanted = f"an object with the keys {', '.join(kind)}" if type(kind) is dict else "of its type"
+    require(plain or (form is Literal and data in parts), f"{place} is not {wanted}")
+    return data
+
+
+def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    require(len(dict(pairs)) == len(pairs), "an object repeats a key")
+    return dict(pairs)
+
+
+def read(path: Path, tell: Tell) -> tuple[Checker, list[tuple[str, dict[str, Any]]]]:
+    """The instance of a certificate, and its claims, each with its method."""
+    try:
+        require(path.stat().st_size <= 2**30 and path.is_file(), "it is no file of up to 1 GiB")
+        data = json.loads(path.read_bytes(), object_pairs_hook=unique, parse_float=str.encode)
+        require(data["format"] == "exactbound certificate", "it is not an exactbound certificate")
+        require(data["version"] == 1, "this checker knows only version 1")
+        n, methods = len(data["instance"]["x0"]), [claim["method"] for claim in data["claims"]]
+    except (OSError, ValueError, RecursionError) as error:
+        raise Refusal(f"it cannot be read as JSON: {error}") from None
+    except (KeyError, TypeError):
+        raise Refusal("it is not an exactbound certificate") from None
+    *_, written, model, instance = parse(data, OUTLINE, n, "certificate").values()
+    (A, b, relations, start, U), (step, lam) = instance.values(), model.values()
+    require(len(A) == len(b) == len(relations) > 0, "A, b and relations must have one length")
+    require(U >= 0 and 0 < lam <= 2, "U must be at least 0, and λ above 0 and at most 2")
+    require(methods, "it makes no claim")
+    claims = []
+    for i, (method, claim) in enumerate(zip(methods, written), 1):
+        require(method in [*STATEMENTS], f"claim {i} has an unknown method")
+        fields = dict(get_annotations(getattr(Checker, method)))
+        del fields["return"], claim["method"]
+        claims.append((method, parse(claim, fields, n, method)))
+    return Checker(list(map(Row, A, relations, b)), start, step, U, lam, tell), claims
+
+
+def main(path: str, only: str | None = None) -> int:
+    say = cache(partial(print, file=sys.stderr))  # each line once
+
+    def tell(what: str, left: int, total: int) -> None:
+        if total > 10**6:
+            say(f"  up to {shown(total, ceil)} {what}: {100 - 100 * left // total}% done")
+
+    checker, claims = read(Path(path), tell)
+    chosen = [(method, claim) for method, claim in claims if only in (None, method)]
+    require(chosen, "no claim has that method")
+    print(f"{checker}. Checking {len(chosen)} of {len(claims)} claims.")
+    faults = []
+    for method, claim in chosen:
+        print(f"{method}: {restate(method, claim)}", flush=True)
+        faults.append(checker.fault(method, claim))
+        print("  holds" if faults[-1] is None else f"  REJECTED: {faults[-1]}")
+    return int(any(fault is not None for fault in faults))
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        require(len(sys.argv) in (2, 3), "usage: python checker.py CERT [METHOD]")
+        sys.exit(main(*sys.argv[1:]))
+    except (Refusal, MemoryError) as error:
+        print(f"error: {str(error) or 'out of memory'}", file=sys.stderr)
+        sys.exit(2)
