@@ -1,0 +1,98 @@
+"""The system in floating point, as the search sees it. Nothing here is trusted.
+
+Rows become unit vectors, and lengths are measured in a `unit` about as long as the longest
+first step, so that one set of tolerances suits every instance.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from gmpy2 import mpq
+from numpy.typing import NDArray
+
+from exactbound.budget import Budget
+from exactbound.exact.numbers import Vector
+from exactbound.exact.rounding import sqrt
+from exactbound.steps import StepModel
+from exactbound.system import System
+from exactbound.witness.run import Run, Witness, replay
+
+Floats = NDArray[np.float64]
+Word = tuple[int, ...]
+
+HUGE = 10**60
+
+
+def floats(values: Iterable[mpq]) -> Floats:
+    return np.array([float(max(-HUGE, min(HUGE, value))) for value in values])
+
+
+@dataclass
+class Meter:
+    """Counts work in nominal seconds, so that the search stops at the same place anywhere."""
+
+    budget: Budget
+    spent: float = 0.0
+
+    def exhausted(self) -> bool:
+        return self.spent >= self.budget.seconds or self.budget.expired()
+
+
+class View(NamedTuple):
+    """Some sides, seen from the point `x`. `slack` is exact but for its last rounding."""
+
+    sides: Word
+    x: Floats
+    normals: Floats
+    slack: Floats
+    full: Floats
+    strict: NDArray[np.bool_]
+
+
+class Scene:
+    """Side s is violated when normals[s]·x ≤ offsets[s]; a step of size U has length full[s]."""
+
+    def __init__(self, system: System, model: StepModel, meter: Meter) -> None:
+        self.system, self.model, self.meter = system, model, meter
+        self.random = np.random.default_rng(0)
+        sides = system.sides
+        self.norms = [sqrt(side.norm_squared, "down", 60) for side in sides]
+        depths = [-side.slack(model.start) / norm for side, norm in zip(sides, self.norms)]
+        bound = 0 if model.kind == "projection" else model.step_bound
+        self.unit = max(bound * max(self.norms), *depths) or mpq(1)
+        tops = [max(map(abs, side.numerators)) for side in sides]
+        rows = np.array([[e / top for e in side.numerators] for side, top in zip(sides, tops)])
+        self.normals: Floats = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        self.offsets = floats(side.b / norm / self.unit for side, norm in zip(sides, self.norms))
+        self.full = floats(bound * norm / self.unit for norm in self.norms)
+        self.strict = np.array([side.strict for side in sides])
+
+    def place(self, x: Vector) -> Floats:
+        return floats(entry / self.unit for entry in x)
+
+    def nearest(self, x: Vector, count: int, wanted: Sequence[int] = ()) -> Word:
+        """The wanted sides, and `count` more whose steps from x would gain most, were x on them."""
+        slack = self.normals @ self.place(x) - self.offsets
+        distance = np.maximum(slack, -slack - 2 * self.offsets) - self.full
+        others = [s for s in np.argsort(distance, kind="stable").tolist() if s not in wanted]
+        return (*wanted, *others[:count])
+
+    def view(self, x: Vector, sides: Word) -> View:
+        exact = (self.system.sides[s].slack(x) / self.norms[s] / self.unit for s in sides)
+        chosen = list(sides)
+        self.meter.spent += 1e-4 + 2e-6 * len(sides) * len(x)
+        return View(
+            sides,
+            self.place(x),
+            self.normals[chosen],
+            floats(exact),
+            self.full[chosen],
+            self.strict[chosen],
+        )
+
+    def replay(self, run: Run, after: Witness | None = None) -> Witness:
+        moves = sum(len(block.moves) for block in run)
+        self.meter.spent += moves * (3e-5 + 4e-6 * self.system.dimension)
+        return replay(self.system, self.model, run, after)

@@ -1,0 +1,76 @@
+"""Sets of sides that promise a long way to go.
+
+A full step from the hyperplane of a side brings x nearer to a point z only if a·z > b + U|a|²/2.
+So a set of sides can drive x about as far as the nearest z that clears them all by that much.
+This z is x₀ plus a positive combination of independent sides, and it is far away when they are
+nearly positively dependent. The signs matter: most sets of small volume drive x nowhere.
+
+The search is a walk among such sets. It adds the side that raises the dual objective of the
+nearest-point problem most, and drops sides at random when none does.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from exactbound.witness.scene import Floats, Scene, Word
+
+DEPENDENT = 1e-13  # a normal this near to a span is taken to lie in it
+CHOICES = 3
+
+
+class Seed(NamedTuple):
+    """z − x₀ is `shift`, the combination of the normals of `sides` with positive `weights`."""
+
+    sides: Word
+    weights: Floats
+    shift: Floats
+
+
+def seeds(scene: Scene, seconds: float) -> list[Seed]:
+    """The sets met in that many nominal seconds, those with the farthest z first."""
+    start = scene.place(scene.model.start)
+    targets = scene.offsets + scene.full / 2 - scene.normals @ start
+    found: dict[Word, Seed] = {}
+    sides: list[int] = []
+    end, idle = scene.meter.spent + seconds, 0
+    while scene.meter.spent < end and idle < 30 + len(found) and not scene.meter.exhausted():
+        seed, gains = _survey(scene, targets, sides)
+        idle = idle + 1 if seed.sides in found else 0
+        found[seed.sides] = seed
+        best = [s for s in np.argsort(-gains, kind="stable")[:CHOICES].tolist() if gains[s] > 0]
+        if best and scene.random.random() > 0.05:
+            sides = [*seed.sides, best[0 if idle < 2 else scene.random.integers(len(best))]]
+        else:
+            sides = scene.random.permutation(seed.sides)[scene.random.geometric(0.5) :].tolist()
+            if idle > 4:
+                sides.append(int(scene.random.integers(len(targets))))
+    found.pop((), None)
+    return sorted(found.values(), key=lambda seed: -np.linalg.norm(start + seed.shift))
+
+
+def _survey(scene: Scene, targets: Floats, sides: list[int]) -> tuple[Seed, Floats]:
+    """Drop sides until the weights are positive. Then: what would each other side add to |z|²?"""
+    normals, sides = scene.normals, sorted(set(sides))
+    while True:
+        scene.meter.spent += 1e-4 + 4e-9 * normals.size * (len(sides) + 1)
+        left, singular, frame = np.linalg.svd(normals[sides], full_matrices=False)
+        if len(sides) > len(singular) or singular.min(initial=1) < DEPENDENT:
+            sides.pop(scene.random.integers(len(sides)))
+            continue
+        inverse = left / singular
+        coordinates = targets[sides] @ inverse
+        weights = inverse @ coordinates
+        if weights.min(initial=1) > 0:
+            break
+        sides.pop(int(weights.argmin()))
+    shift, inside = coordinates @ frame, normals @ frame.T
+    outside = ((normals - inside @ frame) ** 2).sum(axis=1)
+    needs = np.maximum(targets - normals @ shift, 0)
+    needs[sides] = 0
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # The new weight grows until its side is cleared or an old weight falls to zero.
+        blocked = 1 / ((inside @ inverse.T) / weights).max(axis=1, initial=0)
+        weight = np.minimum(np.where(outside > DEPENDENT**2, needs / outside, np.inf), blocked)
+        gains = weight * (2 * needs - weight * outside)
+    return Seed(tuple(sides), weights, shift), np.where(np.isfinite(gains), gains, 0)
