@@ -6,15 +6,22 @@ hypotheses fail, and `NotDecided`, with the cost, where the work is past the bud
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from gmpy2 import mpq
 
 from exactbound.budget import Budget
 from exactbound.errors import ExactboundError
+from exactbound.exact.rounding import PRECISION, to_digits
+from exactbound.exact.symbolic import square_root
 from exactbound.steps import StepModel
 from exactbound.system import System
 from exactbound.typeset import Typeset
+from exactbound.volumes.cluster import Cluster
+from exactbound.volumes.lines import Lines
+
+if TYPE_CHECKING:
+    from sympy import Expr
 
 T = TypeVar("T")
 
@@ -31,7 +38,16 @@ class Problem:
     model: StepModel
     budget: Budget = field(default_factory=Budget)
     horizon: int | None = None
+    cluster: Cluster = field(default_factory=Cluster)
     _shared: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
+
+    @property
+    def hypotheses(self) -> str:
+        return f"the run {self.model.describe()}"
+
+    def require_step_bound(self) -> None:
+        if self.model.kind == "projection":
+            raise Inapplicable("it needs a step bound, and projections have none")
 
     def shared(self, work: Callable[["Problem"], T]) -> T:
         """`work(self)`, done once however many methods need it."""
@@ -39,6 +55,24 @@ class Problem:
             self._shared[work] = work(self)
         result: T = self._shared[work]
         return result
+
+    def has(self, work: Callable[["Problem"], object]) -> bool:
+        """Whether `work` is done already."""
+        return work in self._shared
+
+
+def lines_of(problem: Problem) -> Lines:
+    return Lines.of(problem.system)
+
+
+def outward(value: mpq) -> mpq:
+    """Keep a short fraction, and round a long one up to 16 digits.
+
+    The margin lets a checker that rounds its roots elsewhere still come out below.
+    """
+    if value.numerator.bit_length() + value.denominator.bit_length() < PRECISION - 8:
+        return value
+    return to_digits(value * (1 + mpq(1, 2**64)), "up", 16)
 
 
 @dataclass(frozen=True)
@@ -56,3 +90,13 @@ class Bound(Typeset):
     log2_norm: int | None = None
     ranges: tuple[tuple[mpq, mpq], ...] | None = None
     evidence: Mapping[str, object] = field(default_factory=dict, repr=False)
+    formula: str | None = None
+
+    @property
+    def norm(self) -> "Expr":
+        """The bound on |x| in SymPy."""
+        from sympy import Pow
+
+        if self.norm_squared is None:
+            return Pow(2, self.log2_norm, evaluate=False)
+        return square_root(self.norm_squared)

@@ -52,6 +52,12 @@ stepping = together(
     click.option("--relaxation", metavar="LAMBDA", help="Scales a projection; default 1."),
 )
 
+cluster = together(
+    click.option("--scheduler", metavar="ADDRESS", help="Search on this Dask cluster."),
+    click.option("--checkpoint", metavar="FILE", help="Save the search here, and resume from it."),
+)
+
+certificate = click.option("-o", "--output", metavar="CERT", help="Write a certificate here.")
 time_limit = click.option("--time-limit", type=float, metavar="S", help="Seconds to spend at most.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 

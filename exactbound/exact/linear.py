@@ -55,8 +55,26 @@ def volume_squared(rows: Iterable[Iterable[mpq]]) -> mpq:
 
 def independent_rows(rows: IntegerRows) -> list[int]:
     """The places of the first basis: each row that is outside the span of those before it."""
-    if not rows:
-        return []
+    dimension = len(rows[0]) if rows else 0
+    basis: list[int] = []
+    waiting: Sequence[int] = range(len(rows))
+    while waiting and len(basis) < dimension:
+        # Eliminating a batch, then sifting the rest, keeps the cost linear in the rows.
+        batch, waiting = [*basis, *waiting[: 3 * dimension]], waiting[3 * dimension :]
+        basis = [batch[i] for i in _pivot_rows([rows[i] for i in batch])]
+        if waiting and len(basis) < dimension:
+            normals = null_vectors([rows[i] for i in basis] or [[0] * dimension])
+            waiting = [i for i in waiting if any(sum(map(mul, rows[i], v)) for v in normals)]
+    return basis
+
+
+def null_vectors(rows: IntegerRows) -> list[tuple[int, ...]]:
+    """Primitive vectors that form a basis of the space orthogonal to the rows."""
+    columns, nullity = fmpz_mat([list(row) for row in rows]).nullspace()
+    return [primitive(tuple(map(int, v)))[0] for v in columns.transpose().tolist()[:nullity]]
+
+
+def _pivot_rows(rows: IntegerRows) -> list[int]:
     echelon, _, rank = fmpz_mat([list(column) for column in zip(*rows)]).rref()
     places = iter(range(len(rows)))
     return [next(j for j in places if echelon[i, j]) for i in range(rank)]

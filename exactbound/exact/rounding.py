@@ -45,6 +45,20 @@ def sqrt(square: mpq, direction: Direction, bits: int = PRECISION) -> mpq:
     return (below + (direction == "up")) * unit
 
 
+def _scientific(value: mpq, direction: Direction, digits: int) -> tuple[int, int]:
+    # num_digits may be one too large, so this starts at or below the right exponent.
+    exponent = value.numerator.num_digits(10) - value.denominator.num_digits(10) - digits - 1
+    while abs(mantissa := to_integer(value / mpq(10) ** exponent, direction)) >= 10**digits:
+        exponent += 1
+    return mantissa, exponent
+
+
+def to_digits(value: mpq, direction: Direction, digits: int) -> mpq:
+    """Round to so many significant decimal digits."""
+    mantissa, exponent = _scientific(value, direction, digits)
+    return mantissa * mpq(10) ** exponent
+
+
 def decimal(value: mpq, direction: Direction, digits: int = 4) -> str:
     """Decimal text that is itself a bound on the side asked for.
 
@@ -53,10 +67,7 @@ def decimal(value: mpq, direction: Direction, digits: int = 4) -> str:
     """
     if not value:
         return "0"
-    # num_digits may be one too large, so this starts at or below the right exponent.
-    exponent = value.numerator.num_digits(10) - value.denominator.num_digits(10) - digits - 1
-    while abs(mantissa := to_integer(value / mpq(10) ** exponent, direction)) >= 10**digits:
-        exponent += 1
+    mantissa, exponent = _scientific(value, direction, digits)
     sign, figures = "-" * (mantissa < 0), str(mpz(abs(mantissa)))
     point = len(figures) + exponent
     figures = figures.rstrip("0")

@@ -1,0 +1,157 @@
+"""Handing out shards and merging what they find, with the same result on any number of cores.
+
+Shard i starts from the records of the first ⌊i/8⌋ shards, and findings are merged in the order
+of the shards. So nothing depends on timing, and yet almost no shard waits for another.
+"""
+
+import pickle
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from threading import Event
+from time import monotonic
+
+from exactbound.budget import Advance, Budget, progress
+from exactbound.compiled import announcing
+from exactbound.volumes.checkpoint import Stage, fingerprint
+from exactbound.volumes.cluster import Cluster
+from exactbound.volumes.filter.plan import make_plan
+from exactbound.volumes.filter.shard import Finding, Task, run_parcel, run_shard
+from exactbound.volumes.goals import Record, Volume, settled
+from exactbound.volumes.shards import Shards
+
+LAG, QUEUED_PER_WORKER = 8, 4
+POLL_SECONDS, SAVE_SECONDS = 0.1, 1.0
+
+Submit = Callable[[Task], Future[Finding]]
+
+
+class Driver:
+    """One search. `records` is always the best found so far."""
+
+    def __init__(self, goals: Sequence[Volume], budget: Budget, cluster: Cluster) -> None:
+        self.goals, self.budget, self.cluster = goals, budget, cluster
+        self.plan = make_plan(goals)
+        self.shards = Shards(len(goals[0].lines), goals[0].lines.rank)
+        self.history = [(0, [goal.first() for goal in goals])]  # (shards done, records), on change
+        self.done = 0
+
+    @property
+    def records(self) -> list[Record]:
+        return self.history[-1][1]
+
+    def scout(self, allowance: float) -> bool:
+        """Walk from the start for a while. That sets first records, and ends many searches."""
+        whole = Task(
+            self.shards.start(0), self.shards.start(len(self.shards)), self.records, allowance
+        )
+        with announcing(), self._threads(1) as submit:
+            finding = self._await(submit(whole), lambda _: None)
+        if finding is not None:
+            self.history = [(0, finding.records)]
+        return finding is not None and (finding.complete or settled(self.goals, self.records))
+
+    def finish(self, allowance: float, task_name: str) -> bool:
+        """Run every shard that is left, unless the work or the time runs out first."""
+        with self._saving() as save, self._workers() as submit:
+            with progress(task_name, len(self.shards)) as advance:
+                advance(self.done)
+                spent = 0
+                # Half the allowance is all that one core can spend in the time allowed for two.
+                for finding in self._findings(submit, allowance / 2, advance):
+                    spent += finding.work
+                    if not finding.complete or spent > allowance:
+                        break
+                    self._merge(finding.records)
+                    save()
+                    advance(1)
+        return self._finished()
+
+    def _finished(self) -> bool:
+        return self.done == len(self.shards) or settled(self.goals, self.records)
+
+    def _findings(self, submit: Submit, allowance: float, advance: Advance) -> Iterator[Finding]:
+        queue: deque[Future[Finding]] = deque()
+        try:
+            while not self._finished():
+                ahead = min(
+                    LAG * (self.done + 1), self.done + QUEUED_PER_WORKER * self.cluster.workers
+                )
+                for shard in range(self.done + len(queue), min(ahead, len(self.shards))):
+                    queue.append(submit(self._task(shard, allowance)))
+                if (finding := self._await(queue[0], advance)) is None:
+                    return
+                queue.popleft()
+                yield finding
+        finally:
+            for future in queue:
+                future.cancel()
+
+    def _task(self, shard: int, allowance: float) -> Task:
+        stage = bisect_right(self.history, shard // LAG, key=lambda entry: entry[0]) - 1
+        first, last = self.shards.start(shard), self.shards.start(shard + 1)
+        return Task(first, last, self.history[stage][1], allowance)
+
+    def _merge(self, found: list[Record]) -> None:
+        self.done += 1
+        merged = [new if new.value < old.value else old for old, new in zip(self.records, found)]
+        if merged != self.records:
+            self.history.append((self.done, merged))
+
+    def _await(self, future: Future[Finding], advance: Advance) -> Finding | None:
+        while not self.budget.expired():
+            if wait([future], POLL_SECONDS).done:
+                return future.result()
+            advance(0)
+        return None
+
+    @contextmanager
+    def _threads(self, count: int) -> Iterator[Submit]:
+        # Shards never run on the calling thread, which must stay free to hear Ctrl-C.
+        pool, stop = ThreadPoolExecutor(count), Event()
+        try:
+            yield lambda task: pool.submit(run_shard, self.plan, task, stop.is_set)
+        finally:
+            stop.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    @contextmanager
+    def _workers(self) -> Iterator[Submit]:
+        if (executor := self.cluster.executor) is None:
+            with self._threads(self.cluster.workers) as submit:
+                yield submit
+        else:
+            parcel = pickle.dumps(self.goals)
+            yield lambda task: executor.submit(run_parcel, parcel, task)
+
+    @contextmanager
+    def _saving(self) -> Iterator[Callable[[], None]]:
+        """Resume from the checkpoint, and save to it every second and on the way out."""
+        if (checkpoint := self.cluster.checkpoint) is None:
+            yield lambda: None
+            return
+        name, due = fingerprint([goal.identity() for goal in self.goals]), 0.0
+        if stages := checkpoint.stages(name):
+            self.history = [self._restored(stage) for stage in stages]
+            self.done = self.history[-1][0]
+
+        def save(always: bool = False) -> None:
+            nonlocal due
+            if always or monotonic() >= due:
+                history = {**dict(self.history), self.done: self.records}
+                checkpoint.save(name, [self._stage(*entry) for entry in history.items()])
+                due = monotonic() + SAVE_SECONDS
+
+        try:
+            yield save
+        finally:
+            save(always=True)
+
+    def _stage(self, done: int, records: list[Record]) -> Stage:
+        return Stage(self.shards.start(done), tuple(record.subset for record in records))
+
+    def _restored(self, stage: Stage) -> tuple[int, list[Record]]:
+        records = [goal.record(subset) for goal, subset in zip(self.goals, stage.subsets)]
+        return self.shards.done_before(stage.reached), records

@@ -1,0 +1,112 @@
+"""Running one shard: the filter proposes subsets, and the goals judge them exactly."""
+
+import ctypes
+import pickle
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from gmpy2 import mpq
+
+from exactbound.volumes.chains import Chain
+from exactbound.volumes.filter import state
+from exactbound.volumes.filter.heights import fresh_heights
+from exactbound.volumes.filter.logs import NEVER, log_root
+from exactbound.volumes.filter.plan import Plan, make_plan
+from exactbound.volumes.filter.residues import fresh_residues
+from exactbound.volumes.filter.walk import walk
+from exactbound.volumes.goals import Record
+from exactbound.volumes.lines import Subset
+
+PULSE_WORK = 20_000_000
+_Listener = ctypes.CFUNCTYPE(None)
+
+
+class Task(NamedTuple):
+    first: Subset
+    last: Subset
+    records: Sequence[Record]
+    allowance: float
+
+
+class Finding(NamedTuple):
+    records: list[Record]
+    work: int
+    complete: bool
+
+
+class _Judge:
+    """Answers the filter: keeps the records, tightens the limits, and says when to stop."""
+
+    def __init__(self, plan: Plan, task: Task, talk: state.Talk, stopped: Callable[[], bool]):
+        self.plan, self.task, self.talk, self.stopped = plan, task, talk, stopped
+        self.records = list(task.records)
+        self.error: BaseException | None = None
+        self.scale = int(plan.geometry.scales.sum())
+        for goal in range(len(plan.goals)):
+            self._set_limits(goal)
+        self._go_on()
+
+    def __call__(self) -> None:
+        try:
+            goal, size = self.talk.board[: state.SIZE + 1].tolist()
+            if goal != state.PULSE:
+                self._judge(goal, tuple(self.talk.subset[:size].tolist()))
+            if int(self.talk.board[state.WORK]) < self.task.allowance and not self.stopped():
+                self._go_on()
+        except BaseException as error:
+            self.error = error
+
+    def _go_on(self) -> None:
+        board = self.talk.board
+        board[state.NEXT_PULSE] = min(int(board[state.WORK]) + PULSE_WORK, self.task.allowance)
+        board[state.UNANSWERED] = 0
+
+    def _judge(self, place: int, subset: Subset) -> None:
+        goal, best = self.plan.goals[place], self.records[place]
+        work = goal.lines.gram_work(len(subset))
+        if isinstance(goal, Chain):
+            record, steps = goal.check(best, subset, mpq(float(self.talk.height[0])) ** 2)
+            work *= 1 + steps
+        else:
+            record = goal.improve(best, subset)
+        self.talk.board[state.WORK] += work
+        if record is not best:
+            self.records[place] = record
+            self._set_limits(place)
+
+    def _set_limits(self, place: int) -> None:
+        goal, best, board = self.plan.goals[place], self.records[place], self.talk.board
+        sizes, rank = goal.open_sizes(best), goal.lines.rank
+        limit = log_root(goal.limit(best), "up") if sizes else NEVER
+        self.talk.limits[place] = limit - self.scale if rank in sizes else NEVER
+        if len(goal.sizes) > 1:
+            board[state.PART_GOAL], board[state.PART_LIMIT] = place, limit
+            board[state.PART_SIZE] = max((size for size in sizes if size < rank), default=0)
+
+
+def run_shard(plan: Plan, task: Task, stopped: Callable[[], bool] = lambda: False) -> Finding:
+    talk, path, buckets = state.fresh_state(plan)
+    heights = fresh_heights(plan.units, plan.overshoots, plan.growth)
+    context = (plan.geometry, plan.moduli, talk, path, fresh_residues(plan.moduli), heights)
+    judge = _Judge(plan, task, talk, stopped)
+    first, last = np.array(task.first, np.int64), np.array(task.last, np.int64)
+    try:
+        walk(context, buckets, _Listener(judge), first, last)
+        complete = True
+    except state.Halted:
+        complete = False
+    if judge.error is not None:
+        raise judge.error
+    return Finding(judge.records, int(talk.board[state.WORK]), complete)
+
+
+def run_parcel(goals: bytes, task: Task) -> Finding:
+    """Run a shard in any process, which plans for itself, once."""
+    return run_shard(_plan_of(goals), task)
+
+
+@lru_cache(maxsize=1)
+def _plan_of(goals: bytes) -> Plan:
+    return make_plan(pickle.loads(goals))

@@ -1,0 +1,121 @@
+"""What a search looks for. Every decision about a subset is made here, exactly."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from heapq import nlargest, nsmallest
+from itertools import accumulate
+from math import prod
+from operator import mul
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exactbound.volumes.lines import Lines, Subset
+
+
+class Record(NamedTuple):
+    """The best subset so far. Lower values are better."""
+
+    value: mpq
+    subset: Subset
+
+
+@dataclass(frozen=True)
+class Volume:
+    """Find the basis of least nonzero det(PPᵀ)·∏ weights, P being its primitive vectors."""
+
+    lines: Lines
+    weights: Sequence[mpq]
+
+    def volume(self, subset: Sequence[int], gram: int | None = None) -> mpq:
+        gram = self.lines.gram(subset) if gram is None else gram
+        return prod(map(self.weights.__getitem__, subset), start=mpq(gram))
+
+    def record(self, subset: Subset) -> Record:
+        """The record that an independent subset sets."""
+        return Record(self.volume(subset), subset)
+
+    def identity(self) -> list[object]:
+        """All that the answer depends on, by which a checkpoint knows its search."""
+        vectors = [[mpq(entry) for entry in vector] for vector in self.lines.vectors]
+        return [vectors, self.weights, self.sizes]
+
+    def first(self) -> Record:
+        return self.record(self.lines.basis)
+
+    def improve(self, best: Record, subset: Subset, gram: int | None = None) -> Record:
+        value = self.volume(subset, gram)
+        return Record(value, subset) if 0 < value < best.value else best
+
+    def limit(self, best: Record) -> mpq:
+        """A subset of larger `volume` cannot beat `best`.
+
+        Distinct fractions with denominators q and q' differ by 1/qq' or more. So the limit lies
+        that far below `best`, and the filter can discard ties.
+        """
+        return best.value - mpq(1, best.value.denominator * self._largest_denominator)
+
+    def floor(self, size: int) -> mpq:
+        """No independent subset of this size has a smaller `volume`."""
+        return self._least_grams[size] * self._least_weights[size]
+
+    @property
+    def sizes(self) -> Sequence[int]:
+        return [self.lines.rank]
+
+    def open_sizes(self, best: Record) -> list[int]:
+        """The sizes at which a better subset may yet be found."""
+        return [size for size in self.sizes if self.floor(size) < best.value]
+
+    @cached_property
+    def _largest_denominator(self) -> int:
+        return int(prod(nlargest(self.lines.rank, (w.denominator for w in self.weights))))
+
+    @cached_property
+    def _least_weights(self) -> list[mpq]:
+        return list(accumulate(nsmallest(self.lines.rank, self.weights), mul, initial=mpq(1)))
+
+    @cached_property
+    def _least_grams(self) -> list[mpq]:
+        # A Gram determinant is a whole number. Also, a subset grows to a basis by lines of the
+        # shortest basis, and each one multiplies the volume by its length at most.
+        lines = self.lines
+        lengths = accumulate((lines.norms[i] for i in lines.basis), mul, initial=1)
+        return [max(mpq(1), mpq(lines.covolume_squared, length)) for length in lengths][::-1]
+
+
+class AnyVolume(Volume):
+    """The same among the subsets of every size."""
+
+    def first(self) -> Record:
+        shortest = min(range(len(self.lines)), key=self._lengths.__getitem__)
+        return min(self.record((shortest,)), super().first())
+
+    @cached_property
+    def sizes(self) -> Sequence[int]:
+        # `first` settles size 1. A subset that grows to a basis by rows whose lengths multiply
+        # to 1 or less is no smaller than that basis.
+        rank = self.lines.rank
+        longest = sorted((self._lengths[i] for i in self.lines.basis), reverse=True)
+        growth = list(accumulate(longest, mul, initial=mpq(1)))
+        return [size for size in range(2, rank + 1) if size == rank or growth[rank - size] > 1]
+
+    @cached_property
+    def _lengths(self) -> list[mpq]:
+        return list(map(mul, self.weights, self.lines.norms))
+
+
+def settled(goals: Sequence[Volume], records: Sequence[Record]) -> bool:
+    """Whether every record has reached its floor, so that the search can stop."""
+    return not any(goal.open_sizes(best) for goal, best in zip(goals, records))
+
+
+def unit_weights(lines: Lines) -> list[mpq]:
+    """The weights that make each line a unit vector."""
+    return [mpq(1, norm) for norm in lines.norms]
+
+
+def row_weights(lines: Lines) -> list[mpq]:
+    """The weights that make each line the shortest row on it."""
+    return [lines.shortest(line)[1] ** 2 for line in range(len(lines))]

@@ -1,0 +1,90 @@
+"""One primitive integer vector for each line that the rows span.
+
+A subset with two rows of one line has no volume, and a row's length only scales the volumes
+that it is in. So every search runs on lines, with a weight for each.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import isqrt
+from operator import mul
+
+from gmpy2 import mpq
+
+from exactbound.exact.lattice import hermite_basis
+from exactbound.exact.linear import gram_determinant, independent_rows, primitive
+from exactbound.system import System
+
+Subset = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Primitive vectors p, longest first, with |p|² in `norms`.
+
+    `members` lists, for each line, the rows on it as (row, t), where the row is t·p.
+    """
+
+    vectors: tuple[tuple[int, ...], ...]
+    norms: tuple[int, ...]
+    members: tuple[list[tuple[int, mpq]], ...]
+
+    @classmethod
+    def of(cls, system: System) -> "Lines":
+        return cls.spanned_by(system.numerators, system.denominators)
+
+    @classmethod
+    def spanned_by(cls, rows: Iterable[tuple[int, ...]], denominators: Iterable[int]) -> "Lines":
+        members: dict[tuple[int, ...], list[tuple[int, mpq]]] = {}
+        for place, (row, denominator) in enumerate(zip(rows, denominators)):
+            if any(row):
+                vector, multiple = primitive(row)
+                members.setdefault(vector, []).append((place, mpq(multiple, denominator)))
+        norms = {vector: sum(map(mul, vector, vector)) for vector in members}
+        vectors = tuple(sorted(norms, key=norms.__getitem__, reverse=True))
+        return cls(
+            vectors, tuple(map(norms.__getitem__, vectors)), tuple(members[p] for p in vectors)
+        )
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    @cached_property
+    def basis(self) -> Subset:
+        """The shortest basis, longest line first."""
+        return tuple(sorted(len(self) - 1 - i for i in independent_rows(self.vectors[::-1])))
+
+    @property
+    def rank(self) -> int:
+        return len(self.basis)
+
+    @cached_property
+    def lattice_basis(self) -> list[list[int]]:
+        """A basis, in row-echelon form, of the lattice that the vectors generate."""
+        return hermite_basis(self.vectors, [self.vectors[i] for i in self.basis]) if self else []
+
+    @cached_property
+    def covolume_squared(self) -> int:
+        """Every basis spans a sublattice, so its volume is a whole multiple of the covolume."""
+        return gram_determinant(self.lattice_basis)
+
+    @cached_property
+    def pivot_columns(self) -> list[int]:
+        """Coordinates that tell the vectors of the span apart."""
+        return [next(j for j, entry in enumerate(row) if entry) for row in self.lattice_basis]
+
+    def gram(self, subset: Sequence[int]) -> int:
+        return gram_determinant([self.vectors[i] for i in subset])
+
+    def gram_work(self, size: int) -> int:
+        """Roughly the nanoseconds that it takes to judge one subset exactly."""
+        words = size * self.norms[0].bit_length() // 128
+        return 6000 + 150 * size * len(self.vectors[0]) + size**3 * (10 + words * isqrt(words))
+
+    def rows(self, subset: Sequence[int]) -> tuple[int, ...]:
+        """The shortest row on each line."""
+        return tuple(sorted(self.shortest(line)[0] for line in subset))
+
+    def shortest(self, line: int) -> tuple[int, mpq]:
+        return min(self.members[line], key=lambda member: abs(member[1]))

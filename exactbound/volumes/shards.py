@@ -1,0 +1,65 @@
+"""Cutting the walk into runs of equal work. The cuts depend on the size of the job alone."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from math import comb
+
+from exactbound.volumes.lines import Subset
+
+# Work is counted in nominal nanoseconds of one core.
+SECOND = 10**9
+NODE_WORK, LINE_WORK, PAIR_WORK = 40, 5, 2
+SHORTEST_SHARD, USUAL_SHARD = SECOND // 250, SECOND // 4
+MAX_SHARDS = 1 << 16
+
+
+def walk_work(lines: int, depth: int) -> int:
+    """The work of every path of this many lines, each with a pass over the lines after it."""
+    return NODE_WORK * comb(lines, depth) + LINE_WORK * comb(lines, depth + 1)
+
+
+@dataclass(frozen=True)
+class Shards:
+    """Shard i walks the paths of `rank` − 2 lines from `start(i)` to just before `start(i + 1)`.
+
+    >>> shards = Shards(lines=100, rank=5)
+    >>> len(shards), shards.start(0), shards.start(1), shards.start(len(shards))
+    (6, (0, 1, 2), (4, 29, 65), (100, 0, 0))
+    """
+
+    lines: int
+    rank: int
+
+    @cached_property
+    def work(self) -> int:
+        return self._work_from(0, self.rank - 2)
+
+    def __len__(self) -> int:
+        size = min(max(self.work // 64, SHORTEST_SHARD), USUAL_SHARD)
+        return 1 if self.rank == 2 else min(max(self.work // size, 1), MAX_SHARDS)
+
+    def start(self, shard: int) -> Subset:
+        if shard == len(self):
+            return (self.lines, *(0,) * (self.rank - 3))
+        path: list[int] = []
+        skip = self.work * shard // len(self)
+        for depth in range(self.rank - 2, 0, -1):
+            line, skip = self._locate(path[-1] + 1 if path else 0, depth, skip)
+            path.append(line)
+        return tuple(path)
+
+    def done_before(self, path: Subset) -> int:
+        """How many shards end at this path or before it."""
+        return bisect_right(range(1, len(self) + 1), path, key=self.start)
+
+    def _work_from(self, line: int, depth: int) -> int:
+        return walk_work(self.lines - line, depth)
+
+    def _locate(self, first: int, depth: int, skip: int) -> tuple[int, int]:
+        """The line under which work number `skip` falls, and how much of it comes under that line."""
+        total = self._work_from(first, depth)
+        choices = range(first, self.lines)
+        place = bisect_right(choices, skip, key=lambda line: total - self._work_from(line, depth))
+        line = choices[place - 1]
+        return line, skip - total + self._work_from(line, depth)
