@@ -1,0 +1,95 @@
+"""The bound from an invariant polytope, or a union of them: close to the true worst case.
+
+Floating point proposes the pieces (`polytope.search`). `polytope.check` states and proves the
+rule that they must obey, and decides it in integers. It yields points whose convex hull holds
+every iterate, and |x|² and ±x_i are convex, so they are greatest at one of those points.
+"""
+
+from typing import TYPE_CHECKING
+
+from gmpy2 import mpq
+
+from exactbound.bounds.base import Bound, Inapplicable, Problem
+from exactbound.budget import progress
+from exactbound.errors import NotDecided
+from exactbound.exact.linear import dot, norm_squared
+from exactbound.exact.numbers import scaled
+from exactbound.exact.rounding import shorten
+from exactbound.polytope.chart import Chart, Integers
+
+if TYPE_CHECKING:
+    from exactbound.polytope.check import Invariant
+
+MAX_RANK = 6
+MAX_SIDES = 2000
+SEARCH_SHARE = 0.4  # of the budget; the exact check needs some too
+RADIUS = 2**26  # of the frame, which holds every polytope that the search can propose
+BITS = 40  # kept in the numbers reported
+
+
+def bound(problem: Problem) -> Bound:
+    system, model = problem.system, problem.model
+    if model.relaxation > 1:
+        raise Inapplicable("it needs bounded steps, or projections with a relaxation of at most 1")
+    if not system.sides:
+        raise Inapplicable("every row is zero, so no run moves")
+    if system.rank > MAX_RANK or len(system.sides) > MAX_SIDES:
+        raise NotDecided(
+            f"it reaches rank {MAX_RANK} and {MAX_SIDES:,} rows, and this system has "
+            f"rank {system.rank} and {len(system.sides):,}"
+        )
+    chart = Chart.of(system, model)
+    pieces, corners = _invariant(chart, problem)
+    return Bound(
+        "polytope",
+        f"every run that {model.describe()}",
+        shorten(_greatest_norm_squared(chart, corners), "up", BITS),
+        ranges=_ranges(chart, corners),
+        evidence={
+            "basis": chart.basis,
+            "radius": mpq(RADIUS),
+            "pieces": [
+                {"facets": [list(map(mpq, facet)) for facet in piece.facets], "next": piece.next}
+                for piece in pieces
+            ],
+        },
+    )
+
+
+def _invariant(chart: Chart, problem: Problem) -> "Invariant":
+    from exactbound.compiled import announcing
+    from exactbound.polytope.check import checked
+    from exactbound.polytope.pieces import exact_pieces
+    from exactbound.polytope.search import Meter, propose
+    from exactbound.polytope.template import Walls
+
+    walls, budget = Walls.of(chart), problem.budget.share(SEARCH_SHARE)
+    with progress("shrinking a polytope", budget.seconds) as advance, announcing():
+        proposals = propose(walls, Meter(budget, advance))
+    with progress("checking the polytope"):
+        for solution, _ in proposals:
+            pieces = exact_pieces(chart, walls, solution)
+            if invariant := checked(chart, RADIUS, pieces, problem.budget):
+                return invariant
+    raise NotDecided("the search found no invariant polytope within its limits")
+
+
+def _greatest_norm_squared(chart: Chart, corners: list[Integers]) -> mpq:
+    """With an orthogonal basis e, |x|² = |x₀|² + Σ y_i·(2·x₀·e_i + y_i·|e_i|²)."""
+    terms = [(2 * dot(chart.start, axis), norm_squared(axis)) for axis in chart.basis]
+    return norm_squared(chart.start) + max(
+        sum(y * (linear * w + y * square) for y, (linear, square) in zip(ys, terms)) / w**2
+        for *ys, w in corners
+    )
+
+
+def _ranges(chart: Chart, corners: list[Integers]) -> tuple[tuple[mpq, mpq], ...]:
+    from exactbound.polytope.vertices import least_values
+
+    forms, denominators = zip(*map(scaled, zip(*chart.basis, chart.start)))
+    lows = least_values(forms, corners)
+    highs = least_values([tuple(-entry for entry in form) for form in forms], corners)
+    return tuple(
+        (shorten(low / denominator, "down", BITS), shorten(-high / denominator, "up", BITS))
+        for low, high, denominator in zip(lows, highs, denominators)
+    )

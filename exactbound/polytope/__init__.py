@@ -1,0 +1,1 @@
+"""Invariant unions of polytopes: proposed in floating point, then checked exactly."""

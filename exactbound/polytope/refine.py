@@ -1,0 +1,142 @@
+"""Choosing the directions that would shrink the pieces most.
+
+Each height is set by one point on a wall. The transposed linear system says how much that point
+weighs on the bound. Where a weighty point lies outside the hull of what other moves reach, it is
+an artefact of the template, and a facet should cut it off.
+"""
+
+import numpy as np
+from scipy.optimize import nnls
+
+from exactbound.polytope.kernels import COLD, Flags, Floats
+from exactbound.polytope.policy import NO_MOVE, Policy, Solution, section
+from exactbound.polytope.template import CEILING, Walls, unit
+
+SHARPNESS = 30  # a height counts towards the bound as this power of its distance
+NEIGHBOURS = 120  # how many points a cut is fitted to
+SAME = 1 - 1e-13  # the cosine above which two directions are one
+
+
+def farthest(walls: Walls, policy: Policy) -> tuple[Floats, float]:
+    """A few of the points where jumps begin or end that are farthest out, and their distance."""
+    template, found = policy.template, [np.zeros((1, len(walls.units)))]
+    distances = np.linalg.norm(policy.points - walls.origin, axis=-1) * policy.reached[..., None]
+    tops = (distances.max(axis=-1) + walls.steps) * policy.reached
+    probes = np.random.default_rng(len(template.directions)).normal(size=(32, len(walls.units)))
+    for i, a in zip(*np.unravel_index(np.argsort(-tops, axis=None)[:24], tops.shape)):
+        goals = np.vstack([probes, policy.points[i, a, distances[i, a].argmax()] - walls.origin])
+        for _ in range(2 * policy.reached[i, a]):
+            points = section(walls, template, i, a, unit(goals), np.full(goals.shape, COLD))[1]
+            points = _outermost(points, walls.origin)
+            goals = points - walls.origin
+            found += [points[:1], points[:1] + walls.steps[a] * walls.normals[a]]
+    points = _outermost(np.vstack(found), walls.origin)
+    return points, float(np.linalg.norm(points[0] - walls.origin))
+
+
+def _outermost(points: Floats, origin: Floats) -> Floats:
+    return points[np.argsort(-np.linalg.norm(points - origin, axis=1))[:6]]
+
+
+def importance(walls: Walls, solution: Solution) -> Floats:
+    """How much each height matters in itself: to closing the template, or else to the norm."""
+    if solution.stuck.any():
+        return solution.stuck * 1.0
+    distances = np.maximum(solution.heights - solution.policy.template.directions @ walls.origin, 0)
+    weights: Floats = (distances / (distances.max() or 1)) ** SHARPNESS
+    weights[:, : 2 * len(walls.units)] += 0.003  # the ranges of the coordinates matter a little
+    return weights
+
+
+def in_use(policy: Policy) -> Flags:
+    """The directions that bound another, and the box, from which every basis starts."""
+    used = np.arange(len(policy.template.directions)) < 2 * policy.bases.shape[-1]
+    used[policy.bases[(policy.weights > 0) & ~policy.copies[..., None]]] = True
+    return used
+
+
+def outward(walls: Walls, policy: Policy, points: Floats) -> Floats:
+    """The directions of the farthest points, where the template has none close by."""
+    directions = walls.snapped(points - walls.origin)
+    known = np.vstack([policy.template.directions, directions])
+    close = np.tril(directions @ known.T > 1 - 1e-4, len(known) - len(directions) - 1)
+    return directions[~close.any(axis=1) & directions.any(axis=1)]
+
+
+def cuts(walls: Walls, solution: Solution, quota: int) -> Floats:
+    """At most `quota` new directions, the most promising first."""
+    policy, seeds = solution.policy, importance(walls, solution)
+    sources = policy.sources(solution.causes)
+    flow = solution.factors.solve(seeds.ravel() / seeds.sum(), "T").reshape(seeds.shape)
+    flow *= (solution.causes != NO_MOVE) & ~policy.copies[sources]
+    chosen = np.argsort(-flow, axis=None)[: min(3 * quota, (flow > 1e-9).sum())]
+    piece, side, direction = (part.ravel()[chosen] for part in sources)
+    candidates, depths = np.zeros((len(chosen), len(walls.units))), np.zeros(len(chosen))
+    for i, a in set(zip(piece, side)):
+        group = (piece == i) & (side == a)
+        candidates[group], depths[group] = _deepest_cuts(walls, policy, i, a, direction[group])
+    twins = (candidates @ candidates.T > SAME) | np.eye(len(chosen), dtype=bool)
+    first = twins.argmax(axis=1) if len(chosen) else chosen
+    scores = np.bincount(first, depths * flow.ravel()[chosen])
+    best = np.argsort(-scores)[:quota]
+    return candidates[best[scores[best] > 0.003 * scores.max(initial=0)]]
+
+
+def _deepest_cuts(
+    walls: Walls, policy: Policy, piece: int, side: int, places: Floats
+) -> tuple[Floats, Floats]:
+    """For the point that answers each of these directions, the best of four cuts and its depth.
+
+    The last two are at right angles to the side, and to the flat of a zigzag between it and other
+    sides. No template closes without them.
+    """
+    template, at = policy.template, (piece, side, places)
+    points, asked = policy.points[at], template.directions[places]
+    cloud = _reached_otherwise(walls, policy, piece, side)
+    edges = (policy.weights[at][..., None] * template.directions[policy.bases[at]]).sum(axis=1)
+    normal = walls.normals[side]
+    zigzag = (walls.cosines(asked).T == 0) | (np.arange(len(walls.steps)) == side)
+    separating = [_separating(cloud, normal, *pair) for pair in zip(points, edges)]
+    across = asked - np.outer(asked @ normal, normal)
+    vectors = np.vstack([separating, edges, across, walls.flattened(asked, zigzag)])
+    lengths, options = np.linalg.norm(vectors, axis=1), walls.snapped(vectors)
+    support = np.minimum((options @ cloud.T).max(axis=1), CEILING)
+    depths = np.maximum((options * np.tile(points, (4, 1))).sum(axis=1) - support, 0) * lengths
+    depths *= (lengths > 1e-9) & _unknown(walls, template.directions, options)
+    best = depths.reshape(4, -1).argmax(axis=0) * len(places) + np.arange(len(places))
+    return options[best], depths[best]
+
+
+def _reached_otherwise(walls: Walls, policy: Policy, piece: int, side: int) -> Floats:
+    """Points that moves bring into the piece, but for those made by this side from inside it."""
+    moves = policy.reached.copy()
+    moves[piece, side] = False
+    jumps = moves & (policy.template.following == piece)
+    steps = (walls.steps[:, None] * walls.normals)[np.nonzero(jumps)[1], None]
+    parts = policy.points[jumps], policy.points[jumps] + steps, policy.points[piece, moves[piece]]
+    cloud = np.vstack(parts).reshape(-1, len(walls.units))
+    if piece == 0 or not len(cloud):
+        cloud = np.vstack([cloud, np.zeros(len(walls.units))])
+    keys = cloud @ np.sqrt(np.arange(len(walls.units)) + np.pi) / policy.template.size
+    return cloud[np.unique(keys.round(11), return_index=True)[1]]
+
+
+def _separating(cloud: Floats, normal: Floats, point: Floats, guess: Floats) -> Floats:
+    """The direction to the point from the nearest one in the cloud's hull, swept along `normal`."""
+    count = min(NEIGHBOURS, len(cloud))
+    spokes = cloud[np.argpartition(cloud @ -guess, count - 1)[:count]] - point
+    spokes /= abs(spokes).max() or 1
+    columns = np.vstack([np.vstack([spokes, normal]).T, np.arange(count + 1) < count])
+    try:
+        gap: Floats = -columns[:-1] @ nnls(columns, np.eye(len(columns))[-1])[0]
+    except RuntimeError:  # it did not converge
+        return np.zeros_like(point)
+    return unit(gap) * (np.linalg.norm(gap) > 1e-7)
+
+
+def _unknown(walls: Walls, known: Floats, options: Floats) -> Flags:
+    """Whether each option is new, or at right angles to more sides than its twin."""
+    right = [(walls.cosines(directions) == 0).sum(axis=0) for directions in (known, options)]
+    return np.logical_not(
+        ((options @ known.T > SAME) & (right[1][:, None] <= right[0])).any(axis=1)
+    )

@@ -1,0 +1,126 @@
+"""The search's picture of the problem, in floats and in orthonormal coordinates."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from gmpy2 import mpq
+
+from exactbound.exact.linear import dot, norm_squared
+from exactbound.exact.rounding import sqrt
+from exactbound.polytope.chart import Chart
+from exactbound.polytope.kernels import COLD, GUARD, Flags, Floats, Indices
+
+CEILING = 2.0**20  # every height starts here; past it a float cannot tell a contraction
+FAR = mpq(10**30)  # stands for any greater length
+RIGHT_ANGLE = 1e-13  # a smaller cosine is meant to be 0, and is made so in the end
+
+
+@dataclass(frozen=True)
+class Walls:
+    """Side a is violated where normals[a]·z ≤ offsets[a], and overshoots by at most steps[a].
+
+    A coordinate z_i is units[i] times the chart's y_i, and `origin` is where x is least.
+    """
+
+    normals: Floats
+    offsets: Floats
+    steps: Floats
+    units: Floats
+    origin: Floats
+
+    @classmethod
+    def of(cls, chart: Chart) -> "Walls":
+        squares = [norm_squared(axis) for axis in chart.basis]
+        units = [sqrt(square / squares[0], "up") for square in squares]
+        normals, offsets, steps = [], [], []
+        for guard, move in zip(chart.guards, chart.moves):
+            vector = [unit * entry for unit, entry in zip(units, move)]
+            length = sqrt(norm_squared(vector), "up")
+            normals.append([entry / length for entry in vector])
+            offsets.append(max(guard[-1] / (length * squares[0]), -FAR))
+            steps.append(min(chart.overshoot * length, FAR))
+        origin = [
+            min(max(-dot(chart.start, axis) * unit / square, -FAR), FAR)
+            for axis, unit, square in zip(chart.basis, units, squares)
+        ]
+        return cls(*(np.array(part, float) for part in (normals, offsets, steps, units, origin)))
+
+    def cosines(self, directions: Floats) -> Floats:
+        """One row a side, one column a direction."""
+        cosines = self.normals @ directions.T
+        return np.where(abs(cosines) < RIGHT_ANGLE, 0.0, cosines)
+
+    def flattened(self, vectors: Floats, sides: Flags) -> Floats:
+        """Each vector without its part in the span of the sides marked in its row."""
+        spans = sides[:, :, None] * self.normals
+        along = np.linalg.pinv(spans, 1e-10) @ (spans @ vectors[:, :, None])
+        return vectors - along[:, :, 0]
+
+    def snapped(self, vectors: Floats) -> Floats:
+        """Unit vectors, at right angles to each side to which they nearly are."""
+        directions = unit(vectors)
+        return unit(self.flattened(directions, abs(directions @ self.normals.T) < 1e-8))
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return np.divide(vectors, lengths, out=np.zeros_like(vectors), where=lengths > 0)
+
+
+@dataclass
+class Template:
+    """Piece i is {z : directions·z ≤ heights[i]}; a jump on side a leads to following[i, a].
+
+    The pieces share their directions, since they must agree where two walls meet. `bases` holds
+    the last basis of the linear programme for each piece, side and direction, and `idle` counts
+    the rounds for which each direction has been of no use.
+    """
+
+    directions: Floats
+    heights: Floats
+    following: Indices
+    bases: Indices
+    idle: Indices
+
+    @classmethod
+    def box(cls, sides: int, rank: int) -> "Template":
+        return cls(
+            np.kron(np.eye(rank), [[1], [-1]]),
+            np.full((1, 2 * rank), CEILING),
+            np.zeros((1, sides), np.int64),
+            np.full((1, sides, 2 * rank, rank), COLD),
+            np.zeros(2 * rank, np.int64),
+        )
+
+    @property
+    def size(self) -> float:
+        """The half-width of a cube that holds all pieces."""
+        return max(float(self.heights[:, : 2 * self.directions.shape[1]].max()), 2.0**-60)
+
+    def changed(self, kept: Flags, added: Floats) -> "Template":
+        pieces, sides, _, rank = self.bases.shape
+        places = np.append(np.where(kept, np.cumsum(kept) - 1, COLD), [COLD, GUARD])
+        bases = places[self.bases[:, :, kept]]
+        bases[(bases == COLD).any(axis=-1)] = COLD
+        return Template(
+            np.vstack([self.directions[kept], added]),
+            np.hstack([self.heights[:, kept], np.full((pieces, len(added)), CEILING)]).copy(),
+            self.following,
+            np.concatenate([bases, np.full((pieces, sides, len(added), rank), COLD)], 2).copy(),
+            np.append(self.idle[kept], np.zeros(len(added), np.int64)),
+        )
+
+    def split(self, walls: Walls) -> "Template":
+        """From one piece, make one for the start and one for each wall, which its jumps enter."""
+        planes = np.column_stack([walls.normals, walls.offsets])
+        signs = np.sign(walls.normals @ [math.sqrt(i + math.pi) for i in range(len(walls.units))])
+        wall = np.unique((planes * signs[:, None]).round(12), axis=0, return_inverse=True)[1]
+        count = wall.max() + 2
+        return Template(
+            self.directions,
+            self.heights.repeat(count, axis=0),
+            np.tile(wall.ravel() + 1, (count, 1)),
+            self.bases.repeat(count, axis=0),
+            self.idle,
+        )
