@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, cast
+from typing import Any
 
 from gmpy2 import mpq
 
@@ -109,7 +109,7 @@ class Rule:
             size = len(system) if batch == "all" else 1 if batch is None else batch
             size = min(len(system), whole_number(size, "its size", 1))
         sizes = None if schedule is None else Schedule.of(schedule, model.step_bound)
-        return cls(system, model, cast(Order, order or "cyclic"), number, size, sizes, oracle)
+        return cls(system, model, order or "cyclic", number, size, sizes, oracle)
 
     @property
     def constant(self) -> bool:

@@ -36,7 +36,7 @@ class Stepper:
         work = (len(walker.sides) + 50) * (rule.system.dimension + 5)
         discount = 30 if "exactbound.runs.kernel" in sys.modules else 1
         worthwhile = rule.constant and steps * work * discount > LOADING_WORK
-        self.sprint_from = TRIAL_WORK // (work * discount) if worthwhile else None
+        self.sprint_from = 1 + TRIAL_WORK // (work * discount) if worthwhile else None
 
     def watch(self, states: list[State], afresh: bool = False) -> None:
         """Make `advance` return whenever it reaches these states, and perhaps at other times."""

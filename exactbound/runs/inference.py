@@ -1,0 +1,131 @@
+"""Telling from the digits of a trace how it was computed and printed.
+
+Any allowance for rounding could hide an illegal step, so one is granted only where the digits
+show rounding. Where they merely hint at it, the reading is *doubtful*: a trace that is legal
+only under a doubtful reading is not decided until the user states its format.
+"""
+
+from itertools import product
+from math import frexp, isfinite
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exactbound.errors import InputError, at, quoted
+from exactbound.exact.numbers import parse_rational
+from exactbound.runs.arithmetic import (
+    FLOAT32,
+    FLOAT64,
+    NUMERAL,
+    PRECISIONS,
+    Arithmetic,
+    Precision,
+    Printing,
+    prints_as,
+    significant,
+)
+from exactbound.runs.trace import Trace
+
+SAMPLE_CELLS = 20_000
+ROUND_TRIP_DIGITS = 17
+USUAL_DIGITS = 6  # what %g prints
+
+
+class Reading(NamedTuple):
+    arithmetic: Arithmetic
+    doubtful: bool
+
+
+def readings(trace: Trace, precision: str | None, printed: str | None) -> list[Reading]:
+    """The ways to read a trace, strictest first. What the user states is not inferred."""
+    if precision is not None and precision not in PRECISIONS:
+        raise InputError(f"the precision is {', '.join(PRECISIONS)}, not {quoted(precision)}")
+    stated = None if printed is None else Printing.of(printed)
+    decimals, fractions = _survey(trace)
+    if fractions and (stated or PRECISIONS.get(precision or "exact")):
+        raise InputError(f"{trace.name} holds fractions, so it is exact and takes no format")
+    if precision == "exact" or fractions or not (decimals or precision or printed):
+        return [Reading(Arithmetic(None, stated), False)]
+    stride = 1 + len(trace.rows) * len(trace.cells(0)) // SAMPLE_CELLS
+    cells = [cell for step in range(len(trace.rows))[::-stride] for cell in trace.cells(step)]
+    precisions = [(PRECISIONS[precision], False)] if precision else _precisions(cells)
+    printings = _printings(cells) if printed is None else [(stated, False)]
+    found = [
+        Reading(Arithmetic(kind, printing), unsure or vague)
+        for (kind, unsure), (printing, vague) in product(precisions, printings)
+    ]
+    return sorted(found, key=lambda reading: reading.doubtful)
+
+
+def _survey(trace: Trace) -> tuple[bool, bool]:
+    """Check every number. Say whether any is a decimal, and whether any is a fraction."""
+    decimals = fractions = False
+    for step, cells in enumerate(trace):
+        for cell in cells:
+            if match := NUMERAL.fullmatch(cell):
+                decimals = decimals or match.lastindex != 1
+            elif cell.partition("/")[2].isdigit():
+                fractions = True
+            else:
+                with at(trace.place(step)):
+                    parse_rational(cell)
+                    raise InputError(f"{quoted(cell)} is not written as a trace's numbers are")
+    return decimals, fractions
+
+
+def _precisions(cells: list[str]) -> list[tuple[Precision | None, bool]]:
+    """float64; then float32, if every number is a float32 as printed and some need its bits."""
+    full, telling = set(), set()
+    for cell in cells:
+        value = FLOAT32.nearest(float(cell))
+        if not isfinite(value) or not prints_as(value, cell):
+            return [(FLOAT64, False)]
+        mantissa, exponent = frexp(value)
+        if value % 1 and mantissa * 2**20 % 1:
+            full.add(value)
+            # With digits this fine, a number that is no float32 would seldom pass for one.
+            if mpq(10) ** significant(cell)[1] < mpq(2) ** (exponent - 25):
+                telling.add(value)
+    return [(FLOAT64, False), *[(FLOAT32, len(telling) < 8)] * (len(full) >= 3)]
+
+
+def _printings(cells: list[str]) -> list[tuple[Printing | None, bool]]:
+    numerals = [significant(cell) for cell in cells]
+    lengths = {len(figures) for figures, _ in numerals if figures}
+    places = {-last for _, last in numerals}
+    exponents = ["e" in cell.lower() for cell in cells]
+    if not lengths or (not any(exponents) and all(map(_is_dyadic, cells))):
+        return [(None, False)]
+    digits, decimals = max(lengths), max(places)
+    padded = any(figures[-1:] in ("", "0") for figures, _ in numerals)
+    if not any(exponents) and len(places) == 1 and decimals > (1 if padded else 4):
+        return [(Printing(decimals), False)]
+    if digits >= ROUND_TRIP_DIGITS:
+        return [(None, False)]
+    if all(exponents) and len(lengths) == 1 and digits > 1:
+        return [(Printing(digits=digits), False)]
+    shortest = any(cell.endswith((".0", ".")) for cell in cells)  # %g never ends so
+    plain = None if shortest or digits > USUAL_DIGITS else Printing(digits=USUAL_DIGITS)
+    return _trimmed(numerals, decimals, digits, plain)
+
+
+def _trimmed(
+    numerals: list[tuple[str, int]], decimals: int, digits: int, plain: Printing | None
+) -> list[tuple[Printing | None, bool]]:
+    """Trailing zeros were dropped, so the longest numbers are all that shows the format."""
+    longest = [figures for figures, _ in numerals if len(figures) == digits]
+    finest = [figures for figures, last in numerals if figures and -last == decimals]
+    # 2.000001 is a number off by a hair, rather than a sign of rounding.
+    if digits >= USUAL_DIGITS and any(figures[-3:-1] not in ("00", "99") for figures in longest):
+        distinct = {figures for figures, _ in numerals if figures}
+        common = len({*longest, *finest}) >= min(3, len(distinct) / 2)
+        return [*[(plain, False)] * (not common), (Printing(decimals, digits), not common)]
+    coarse = Printing(decimals) if len(finest) >= len(longest) else Printing(digits=digits)
+    varied = len({figures[-1] for figures in longest + finest}) >= 3
+    return [(plain, False), *[(coarse, True)] * varied]
+
+
+def _is_dyadic(cell: str) -> bool:
+    """Numbers such as 3.0 and 0.250000 are floats as they stand."""
+    value = float(cell)
+    return isfinite(value) and mpq(value) == parse_rational(cell)

@@ -1,0 +1,88 @@
+"""Traces: one iterate a line, x₀ first."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from exactbound import arrays
+from exactbound.errors import InputError, at
+from exactbound.exact.numbers import Vector, rational
+from exactbound.files import FilePath, replacing
+from exactbound.readers.delimited import read_cells
+from exactbound.runs.stepper import Visit
+
+
+@contextmanager
+def writing(path: FilePath) -> Iterator[Visit]:
+    """Yield a function that writes one iterate. The file appears only when all are written."""
+    with replacing(path) as scratch, scratch.open("w", encoding="ascii", newline="\n") as file:
+
+        def write(x: Vector) -> None:
+            file.write(",".join(map(str, x)) + "\n")
+
+        yield write
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Iterates as text, since how a number is written tells how it was rounded.
+
+    `lines` places each iterate in its file, if there is one.
+    """
+
+    name: str
+    rows: list[str]
+    lines: list[int] | None = None
+
+    @classmethod
+    def of(cls, source: Any, dimension: int, exact: bool = False) -> "Trace":
+        """Read a file, a list or an array. Under `exact`, a float stands for its binary value."""
+        if not isinstance(source, str | os.PathLike):
+            rows = enumerate(arrays.items(source, "the trace"))
+            with at("the trace"):
+                texts = [_joined(_cells(row, t, exact), dimension, f"x{t}") for t, row in rows]
+            return cls("the trace", texts)
+        texts, lines = [], []
+        with at(str(source)):
+            for line, cells in read_cells(source)[1]:
+                texts.append(_joined(cells, dimension, f"line {line}"))
+                lines.append(line)
+        return cls(str(source), texts, lines)
+
+    def __post_init__(self) -> None:
+        if not self.rows:
+            raise InputError(f"{self.name} has no iterates")
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return map(self.cells, range(len(self.rows)))
+
+    def cells(self, step: int) -> list[str]:
+        return self.rows[step].split("\0")
+
+    def place(self, step: int) -> str:
+        return f"{self.name}: " + (f"line {self.lines[step]}" if self.lines else f"x{step}")
+
+
+def _joined(cells: list[str], dimension: int, place: str) -> str:
+    if len(cells) != dimension:
+        raise InputError(f"{place} has {len(cells)} entries, but the dimension is {dimension}")
+    if any("\0" in cell for cell in cells):
+        raise InputError(f"{place} holds a NUL character")
+    return "\0".join(cells)
+
+
+def _cells(row: Any, step: int, exact: bool) -> list[str]:
+    listed = isinstance(row, Iterable) and not isinstance(row, str)
+    with at(f"x{step}"):
+        flat = row.ravel() if hasattr(row, "ravel") else row
+        return [_text(value, exact) for value in arrays.items(flat if listed else [row], "it")]
+
+
+def _text(value: Any, exact: bool) -> str:
+    if isinstance(value, str | Decimal):
+        return str(value).strip()
+    floating = isinstance(value, float) or getattr(getattr(value, "dtype", None), "kind", "") == "f"
+    return repr(float(value)) if floating and not exact else str(rational(value))
