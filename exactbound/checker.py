@@ -340,26 +340,27 @@ class Checker:
 
         def walk(chosen: list[int], left: Matrix, pivot: int, before: int, after: int) -> Any:
             """Extend `chosen` from the rows `left`. Then `after` subsets are still to do."""
-            first, more, later = k - len(left[0]), len(left), [*zip(*left)]
-            for i, minors in enumerate(later if any_size else later[: k - first - more + 1], first):
+            first, more = k - len(left[0]), len(left)
+            later, stop = [*zip(range(first, k), *left)], k if any_size else k - more + 1
+            for i, *minors in later[: stop - first]:
                 if before * prod(w[i : i + more]) <= top:
                     return  # a volume is a whole number, and weights only fall from here
-                if more > 2 or k > 1000:
+                if more > 2 or k - i > 200 or not chosen:
                     self.tell("subsets", after + count(k - i, more), count(k, len(kept)))
-                subset, weight = [*chosen, order[i]], before * w[i]
+                weight, place = before * w[i], i - first
                 if (any_size or more == 1) and 0 < dot(minors, minors) * top < weight:
-                    yield subset  # by Cauchy–Binet, a volume is the sum of all the squared minors
-                if more > 2 and any(minors):
-                    lead, rest = eliminate(left, i - first, pivot)
+                    yield [*chosen, order[i]]  # a volume is the sum of all the squared minors
+                if more > 2 and i < k - 1 and any(minors):
+                    lead, rest = eliminate(left, place, pivot)
                     beyond = after + count(k - i - 1, more)
-                    yield from walk(subset, rest, lead, weight, beyond) if i < k - 1 else ()
-                elif more == 2 and i < k - 1:  # det = (xv − yu)/pivot
+                    yield from walk([*chosen, order[i]], rest, lead, weight, beyond)
+                elif more == 2 and i < k - 1:  # det = (xv − yu)/pivot; `far` is a quick first test
                     (x, y), bar = minors, weight * (pivot * minor) ** 2
-                    far, rest = isqrt((bar * w[i + 1] - 1) // det_top), later[i - first + 1 :]
-                    if any(0 < abs(x * v - y * u) <= far for u, v in rest):
-                        for j, (u, v) in enumerate(rest, i + 1):
-                            if 0 < (x * v - y * u) ** 2 * det_top < bar * w[j]:
-                                yield [*subset, order[j]]
+                    far = isqrt((bar * w[i + 1] - 1) // det_top)
+                    for j in [j for j, u, v in later[place + 1 :] if 0 < abs(x * v - y * u) <= far]:
+                        _, u, v = later[j - first]
+                        if (x * v - y * u) ** 2 * det_top < bar * w[j]:
+                            yield [*chosen, order[i], order[j]]
 
         yield from walk([], [columns[j] for j in kept], 1, bottom, 0)
 

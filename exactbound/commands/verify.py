@@ -1,5 +1,6 @@
 """Checking a certificate. The mathematics is all in `exactbound.checker`."""
 
+import json
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.errors import InputError, NotDecided, quoted
 from exactbound.files import FilePath
 from exactbound.readers.options import ReadOptions, flag
+from exactbound.readers.source import read_text
 from exactbound.steps import StepModel
 from exactbound.system import System
 
@@ -85,7 +87,7 @@ def verify(
         raise InputError(
             f"no claim has the method {quoted(method)}; there are {', '.join(present)}"
         )
-    comparison = None if against is None else _compare(rules, as_system(against, **reading), given)
+    comparison = None if against is None else _compare(rules, against, given, reading)
     differs = comparison is not None and comparison.difference is not None
 
     def check(name: str, claim: dict[str, Any]) -> CheckedClaim:
@@ -156,22 +158,36 @@ def _read(
         raise InputError(f"{path}: it is too large for the memory at hand") from None
 
 
-def _compare(rules: checker.Checker, system: System, given: dict[str, Any]) -> Comparison:
-    model = StepModel.of(system, **given)
+def _compare(
+    rules: checker.Checker, source: Source, given: dict[str, Any], reading: ReadOptions
+) -> Comparison:
+    system = as_system(source, **reading)
+    model, named = StepModel.of(system, **given), given.keys() | _keys(source)
     start = tuple(mpq(x, rules.start.bottom) for x in rules.start.top)
     parts = {  # whether it is given, and whether it agrees
-        "the start": ("start" in given or any(system.start), model.start == start),
+        "the start": (named & {"start", "x0"} or any(system.start), model.start == start),
         "the step bound": (
-            "step_bound" in given or system.step_bound != 1,
+            named & {"step_bound", "U"} or system.step_bound != 1,
             _same(model.step_bound, rules.U),
         ),
-        "the kind of step": (given.keys() & {"step", "relaxation"}, model.kind == rules.step),
-        "the relaxation": ("relaxation" in given, _same(model.relaxation, rules.lam)),
+        "the kind of step": (named & {"step", "relaxation"}, model.kind == rules.step),
+        "the relaxation": (named & {"relaxation"}, _same(model.relaxation, rules.lam)),
     }
     agreed = {name: agrees for name, (is_given, agrees) in parts.items() if is_given}
     differences = (f"{name} differs" for name, agrees in agreed.items() if not agrees)
     difference = next(_row_differences(rules, system), None) or next(differences, None)
     return Comparison(("the rows", *agreed), difference)
+
+
+def _keys(source: Source) -> set[str]:
+    """What a JSON instance states: its System cannot tell a stated x₀ = 0 or U = 1 from none."""
+    if isinstance(source, System) or not Path(source).is_file():
+        return set()
+    try:
+        data = json.loads(read_text(source), parse_int=str, parse_float=str)
+    except ValueError:
+        return set()
+    return set(data) if isinstance(data, dict) else set()
 
 
 def _row_differences(rules: checker.Checker, system: System) -> Iterator[str]:

@@ -1,0 +1,155 @@
+"""Each formula's rule accepts a value just above the literal one, and rejects one just below."""
+
+import random
+from fractions import Fraction
+
+import pytest
+
+from tests.checker.building import certificate, random_certificate, text
+from tests.checker.reference import Instance, fraction, kappa
+
+HAIR = Fraction(1, 10**40)
+STEPPED = ("bounded", "constant")
+
+
+def instances(count, **options):
+    for seed in range(count):
+        data = random_certificate(random.Random(seed), **options)
+        yield data, Instance(data)
+
+
+def assert_sharp(holds, data, method, value, **evidence):
+    above, below = fraction(value) * (1 + HAIR), fraction(value) * (1 - HAIR) - HAIR
+    assert holds(data, method, norm_squared=str(above), **evidence), data
+    assert not holds(data, method, norm_squared=str(below), **evidence), data
+
+
+def test_ladder(holds):
+    for data, literal in instances(100):
+        assert_sharp(holds, data, "ladder", literal.ladder())
+
+
+def test_lattice(holds):
+    for data, literal in instances(150, most=6):
+        assert_sharp(holds, data, "lattice", literal.lattice(), basis=text(literal.hermite()))
+
+
+def test_paper(holds):
+    for data, literal in instances(60, steps=STEPPED, most=3):
+        squared = kappa(literal.paper_rows(), True)[0]
+        assert_sharp(holds, data, "paper", literal.paper(), normalised_kappa_squared=str(squared))
+        understated = str(squared - HAIR)
+        assert not holds(data, "paper", norm_squared="9" * 99, normalised_kappa_squared=understated)
+
+
+def test_bitlength(holds):
+    for data, literal in instances(100, steps=STEPPED):
+        assert holds(data, "bitlength", log2_norm=literal.bitlength()), data
+        assert not holds(data, "bitlength", log2_norm=literal.bitlength() - 1), data
+
+
+@pytest.mark.parametrize(
+    "details",
+    [{"U": 1 - Fraction(1, 2**400)}, {"U": 0, "x0": [4, 0]}, {"x0": [2**100, 1]}, {"U": "1/1024"}],
+)
+def test_bitlength_beside_a_power_of_two(holds, details):
+    data = certificate([[1, 0], [3, 4]], **details)
+    least = Instance(data).bitlength()
+    answers = [holds(data, "bitlength", log2_norm=e) for e in (-(10**99), least - 1, least, 10**99)]
+    assert answers == [False, False, True, True]
+
+
+def test_horizon(holds):
+    for data, literal in instances(50, steps=STEPPED):
+        value = literal.horizon(7)
+        assert holds(data, "horizon", norm_squared=str(value), steps=7)
+        assert not holds(data, "horizon", norm_squared=str(value - HAIR), steps=7)
+
+
+@pytest.mark.parametrize("normalised", [False, True])
+def test_kappa(holds, normalised):
+    for data, literal in instances(150, most=5):
+        squared, rows = kappa(literal.A, normalised)
+        assert holds(data, "kappa", normalised=normalised, squared=str(squared), rows=rows), data
+        assert not holds(data, "kappa", normalised=normalised, squared=str(2 * squared), rows=rows)
+        # What is attained once a row is left out is not the maximum, unless it ties.
+        rest = [row if i != rows[-1] else (0,) * literal.n for i, row in enumerate(literal.A)]
+        if any(map(any, rest)):
+            second, rows = kappa(rest, normalised)
+            answer = holds(data, "kappa", normalised=normalised, squared=str(second), rows=rows)
+            assert answer == (second == squared), data
+
+
+def test_known_ladders(holds, known_values):
+    for case in known_values["small"]:
+        data, value = certificate(**case["instance"]), Fraction(case["ladder_squared_approx"])
+        assert holds(data, "ladder", norm_squared=str(value * Fraction("1.000000001")))
+        assert not holds(data, "ladder", norm_squared=str(value * Fraction("0.999999999")))
+
+
+def test_rational_bounds_need_no_slack(holds):
+    assert holds(certificate([[1, 0], [3, 4]]), "ladder", norm_squared="50")
+    assert holds(certificate([[18, 1], [-18, 0], [0, -1]]), "ladder", norm_squared="421525")
+    unit = certificate([[1, 0], [0, 1]])
+    assert holds(unit, "paper", norm_squared="324", normalised_kappa_squared="1")
+    assert holds(unit, "fejer", norm_squared="2", centre=["1/2", "1/2"])
+    assert not holds(unit, "fejer", norm_squared=str(2 - HAIR), centre=["1/2", "1/2"])
+    assert not holds(unit, "fejer", norm_squared="9", centre=["1/2", "49/100"])
+
+
+def test_the_printed_theorem_is_rejected(holds):
+    data = certificate([[18, 1], [-18, 0], [0, -1]])
+    for squared in ("1", "325"):
+        assert not holds(data, "paper", norm_squared="105300", normalised_kappa_squared=squared)
+
+
+@pytest.mark.parametrize(
+    "basis",
+    [
+        [[2, 0, 0], [0, 2, 0]],  # a sublattice
+        [[1, 0, 0], [0, 1, 0], [0, 0, 1000]],  # of higher rank
+        [[1, 0, 0]],
+        [[1, 1000, 0], [1, 0, 0]],
+        [[1, 0, 0], [0, 1, 0], [0, 0, 0]],
+        [[1, 0], [0, 1]],
+        [],
+    ],
+)
+def test_a_wrong_lattice_is_rejected(holds, basis):
+    data, claim = certificate([[1, 0, 0], [0, 1, 0], [1, 1, 0]]), {"norm_squared": "9" * 30}
+    assert holds(data, "lattice", **claim, basis=text([[1, 0, 0], [0, 1, 0]]))
+    assert not holds(data, "lattice", **claim, basis=text(basis))
+
+
+GENEROUS = {
+    "bitlength": {"log2_norm": 10**6},
+    "paper": {"norm_squared": "9" * 30, "normalised_kappa_squared": "1"},
+    "horizon": {"norm_squared": "9" * 30, "steps": 3},
+    "lattice": {"norm_squared": "9" * 30, "basis": [["1"]]},
+    "ladder": {"norm_squared": "9" * 30},
+    "orbit": {"norm_squared": "9", "ranges": [["-3", "3"]], "states": 9, "horizon": None},
+}
+
+
+@pytest.mark.parametrize(
+    ("step", "relaxation", "covered"),
+    [
+        ("constant", 1, set(GENEROUS)),
+        ("bounded", 1, set(GENEROUS) - {"orbit"}),
+        ("projection", 1, {"lattice", "ladder"}),
+        ("projection", "199/100", {"lattice", "ladder"}),
+        ("projection", 2, set()),
+    ],
+)
+def test_each_method_needs_its_step_model(holds, step, relaxation, covered):
+    data = certificate([[1], [-1]], step=step, relaxation=relaxation)
+    assert {name for name, claim in GENEROUS.items() if holds(data, name, **claim)} == covered
+
+
+def test_without_a_nonzero_row_nothing_moves(holds):
+    data = certificate([[0, 0]], [1], x0=[0, 4])
+    evidence = {"paper": {"normalised_kappa_squared": "1"}, "lattice": {"basis": []}, "ladder": {}}
+    for method, rest in evidence.items():
+        assert holds(data, method, norm_squared="16", **rest)
+        assert not holds(data, method, norm_squared="159/10", **rest)
+    assert [holds(data, "bitlength", log2_norm=e) for e in (1, 2)] == [False, True]

@@ -1,0 +1,139 @@
+"""What is not a certificate gets status 2 and a message, quickly and in little memory."""
+
+import ast
+import json
+import random
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from exactbound import checker
+from tests.checker.building import FIXTURES, certificate
+
+LADDER = {"method": "ladder", "norm_squared": "50"}
+GOOD = json.dumps({**certificate([[1, 0], [3, 4]]), "claims": [LADDER]})
+
+
+def changed(old, new):
+    assert old in GOOD
+    return GOOD.replace(old, new, 1)
+
+
+def claiming(*claims):
+    return changed(json.dumps([LADDER]), json.dumps(claims))
+
+
+BAD = {
+    "empty": "",
+    "cut short": GOOD[:-9],
+    "a list": "[]",
+    "an instance": '{"A": [[1]]}',
+    "nested": "[" * 200_000,
+    "nested in a field": changed('"50"', "[" * 900 + "]" * 900),
+    "no claim": claiming(),
+    "an empty claim": claiming({}),
+    "a claim with no value": claiming({"method": "ladder"}),
+    "an unknown method": claiming(LADDER, {"method": "guess"}),
+    "a helper as a method": claiming({"method": "needs"}),
+    "an unknown field": claiming({**LADDER, "ranges": [["0", "0"], ["0", "0"]]}),
+    "a repeated key": changed('"norm_squared"', '"norm_squared": "1", "norm_squared"'),
+    **{f"version {x}": changed('"version": 1', f'"version": {x}') for x in (2, "true", 1.0, '"1"')},
+    **{
+        f"the number {x[:12]}": changed('"50"', x)
+        for x in (
+            *("50", "50.0", "true", "null", "NaN", "1e999999999", "9" * 5000),
+            *('"1e999999999"', '"50.0"', '"1/0"', '"-50/-1"', '" 50"', '"50\\n"', '"5_0"', '"٥٠"'),
+            f'"{"8" * 1_000_001}"',
+        )
+    },
+    **{
+        f"the count {x}": claiming({"method": "horizon", "norm_squared": "99", "steps": x})
+        for x in (True, 1.0, -1, "1")
+    },
+    "a ragged row": changed('["3", "4"]', '["3"]'),
+    "a short b": changed('"b": ["0", "0"]', '"b": ["0"]'),
+    "a negative U": changed('"U": "1"', '"U": "-1"'),
+    "a relaxation past 2": changed('"relaxation": "1"', '"relaxation": "3"'),
+    "an unknown relation": changed('">"', '"<"'),
+    "an unknown step": changed("bounded", "any"),
+    "a declared size": changed('"U"', '"rows": 1000000000000, "U"'),
+}
+
+
+@pytest.mark.parametrize("name", BAD)
+def test_a_malformed_file_has_status_2(cli, tmp_path, name):
+    path = tmp_path / "bad.json"
+    path.write_text(BAD[name], encoding="utf-8")
+    outcome = cli("verify", path)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert outcome.err.startswith(f"error: {path}: ")
+    assert len(outcome.err) < 500
+
+
+def test_damaged_bytes_never_crash(cli, tmp_path):
+    rng, path, statuses = random.Random(5), tmp_path / "damaged.json", set()
+    for _ in range(400):
+        data = bytearray(GOOD.encode())
+        for _ in range(rng.randint(1, 2)):
+            start = rng.randrange(len(data))
+            data[start : start + rng.randint(0, 2)] = rng.choices(b'0159-/"[]{},:e.\xff\0')
+        path.write_bytes(data)
+        statuses.add(cli("verify", path).status)
+    assert statuses == {0, 1, 2}
+
+
+@pytest.fixture
+def alone(tmp_path):
+    """Run a copy of the checker with no installed package in reach, in 200 MB."""
+    resource = pytest.importorskip("resource")
+    copy = shutil.copy(checker.__file__, tmp_path)
+
+    def run(content, *arguments):
+        (tmp_path / "c.json").write_text(content, encoding="utf-8")
+        return subprocess.run(
+            [sys.executable, "-I", "-S", copy, tmp_path / "c.json", *arguments],
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20)),
+            capture_output=True,
+            text=True,
+            timeout=60,
+        )
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("content", "status"),
+    [
+        *((path.read_text(), 0) for path in FIXTURES[:1]),
+        (GOOD, 0),
+        (claiming(LADDER, {**LADDER, "norm_squared": "49"}, LADDER), 1),
+        (claiming({"method": "bitlength", "log2_norm": -(10**4000)}), 1),
+        (claiming({"method": "horizon", "norm_squared": "1", "steps": 10**4000}), 1),
+        (BAD["nested"], 2),
+        (BAD['the number "1e999999999'], 2),
+        (BAD["a declared size"], 2),
+    ],
+    ids=lambda value: value if isinstance(value, int) else "",
+)
+def test_the_checker_runs_alone(alone, content, status):
+    outcome = alone(content)
+    assert outcome.returncode == status
+    assert "Traceback" not in outcome.stderr
+
+
+def test_alone_it_checks_one_method(alone):
+    content = claiming(LADDER, {"method": "bitlength", "log2_norm": 1})
+    assert "1 of 2 claims" in alone(content, "ladder").stdout
+    assert [alone(content, name).returncode for name in ("ladder", "bitlength", "x")] == [0, 1, 2]
+
+
+def test_the_checker_has_no_float_and_no_dependency():
+    nodes = list(ast.walk(ast.parse(Path(checker.__file__).read_text(encoding="utf-8"))))
+    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+    modules |= {name.name for node in nodes if isinstance(node, ast.Import) for name in node.names}
+    assert {module.split(".")[0] for module in modules} <= sys.stdlib_module_names
+    assert not [node for node in nodes if isinstance(getattr(node, "value", None), float)]
+    assert not [node for node in nodes if getattr(node, "id", None) == "float"]
