@@ -27,13 +27,9 @@ class Certificate(NamedTuple):
 
 
 def bound_claim(bound: Bound) -> Claim:
-    stated = {
-        "norm_squared": bound.norm_squared,
-        "log2_norm": bound.log2_norm,
-        "ranges": bound.ranges,
-    }
-    given = {name: value for name, value in stated.items() if value is not None}
-    return {"method": bound.method, **given, **bound.evidence}
+    further = {"log2_norm": bound.log2_norm, "ranges": bound.ranges}
+    given = {name: value for name, value in further.items() if value is not None}
+    return {"method": bound.method, "norm_squared": bound.norm_squared, **given, **bound.evidence}
 
 
 def kappa_claim(squared: mpq, rows: Iterable[int], *, normalised: bool) -> Claim:

@@ -88,6 +88,12 @@ def bits(value: Q) -> int:
     return value.numerator.bit_length() + value.denominator.bit_length() + 1
 
 
+def fits(value: Q, factor: Q, e: int) -> bool:
+    """Whether value ≤ factor·4^e. Past ±`most`, the size of e cannot change the answer."""
+    most = bits(value) + bits(factor)
+    return value <= factor * Q(4) ** max(-most, min(e, most))
+
+
 def root(square: Q) -> Q:
     """√square: exact if it is rational, else too large by less than one part in 2²⁵⁶."""
     whole = square.numerator * square.denominator << 512
@@ -222,7 +228,7 @@ class Checker:
         gains = [self.U * (2 * b + self.U * (a @ a)) for a, _, b in self.sides]
         at_least(norm_squared, self.start2 + steps * max([Q(0), *gains]))
 
-    def bitlength(self, log2_norm: int) -> None:
+    def bitlength(self, log2_norm: int, norm_squared: Q | None) -> None:
         """Corollary 6.2 of Amaldi and Hauser (h = 0), or if b ≠ 0 their (7.2) corrected (h = 1):
         |x| ≤ 2·max(|(x₀, h)|, h + max(U, h)·(2^((n + h + 2)D + 3(n + h)/2) + 2^D))."""
         self.needs("bounded", "constant")
@@ -234,8 +240,11 @@ class Checker:
         near, far = (Q(1, 2 ** min(e, bits(U) + 256)) for e in (power - D, power))
         second = 2 * (h * far + U * (root(Q(2**odd)) + near)) if self.sides else Q(0)
         first = (4 if self.sides else 1) * (self.start2 + h)
-        for value, e in ((first, 2 * log2_norm), (second, log2_norm - power)):
-            require(value <= Q(2) ** max(-bits(value), min(e, bits(value))), "it is too low")
+        for factor, e in [
+            (Q(1), log2_norm),
+            *([] if norm_squared is None else [(norm_squared, 0)]),
+        ]:
+            require(fits(first, factor, e) and fits(second**2, factor, e - power), "it is too low")
 
     def paper(self, norm_squared: Q, normalised_kappa_squared: Q) -> None:
         """Theorem 6.1 (h = 0), or if b ≠ 0 (7.1) on the rows (a, −b) and (0, 1), both corrected:
@@ -307,7 +316,7 @@ class Checker:
 
     def kappa(self, normalised: bool, squared: Q, rows: list[Count]) -> None:
         """κ² is the largest 1/volume of an independent subset, and `rows` attain it."""
-        require(0 < len(rows) <= self.n, "the rows named are not independent")
+        require(bool(self.sides) <= len(rows) <= self.n, "too few or too many rows are named")
         chosen = [self.rows[i].a for i in rows]
         weight = prod(dot(a.top, a.top) if normalised else a.bottom**2 for a in chosen)
         require(squared * volume([a.top for a in chosen]) == weight > 0, "the rows miss the value")
@@ -362,7 +371,7 @@ class Checker:
                         if (x * v - y * u) ** 2 * det_top < bar * w[j]:
                             yield [*chosen, order[i], order[j]]
 
-        yield from walk([], [columns[j] for j in kept], 1, bottom, 0)
+        yield from walk([], [columns[j] for j in kept], 1, bottom, 0) if kept else ()
 
     def witness(self, norm_squared: Q, x: Vector, steps: Whole, run: Run) -> None:
         """A block is a translation, so if its first and last passes are legal, all are."""
@@ -472,14 +481,15 @@ STATEMENTS = {  # the methods, quickest first
     "witness": "a run reaches |x|² ≥ {down[norm_squared]} within {up[steps]} steps",
     "bitlength": "every iterate has |x| ≤ 2^{up[log2_norm]}",
     "horizon": BOUND + ", for the first {down[steps]} steps",
-    **dict.fromkeys(("fejer", "lattice", "polytope", "orbit", "paper", "ladder"), BOUND),
+    **dict.fromkeys(("fejer", "lattice", "paper", "ladder"), BOUND),
+    **dict.fromkeys(("polytope", "orbit"), BOUND + " and {down[ranges]} ≤ x ≤ {up[ranges]}"),
     "kappa": "κ² is at least {down[squared]} and at most {up[squared]}",
 }
-CLAUSES = {  # added for these fields, unless they are null or false
-    "updates": ", and no run makes more than {up[updates]} updates",
-    "ranges": " and lies between {down[ranges]} and {up[ranges]}",
-    "horizon": ", for the first {down[horizon]} steps",
-    "normalised": ", once the rows are scaled to length 1",
+CLAUSES = {  # added unless the field is null or false
+    "bitlength": ("norm_squared", " and |x|² ≤ {up[norm_squared]}"),
+    "margin": ("updates", ", and no run makes more than {up[updates]} updates"),
+    "orbit": ("horizon", ", for the first {down[horizon]} steps"),
+    "kappa": ("normalised", ", once the rows are scaled to length 1"),
 }
 
 
@@ -487,8 +497,8 @@ def restate(method: str, claim: dict[str, Any]) -> str:
     given = {name: x for name, x in claim.items() if x is not None and x is not False}
     numbers = {k: x for k, x in given.items() if isinstance(x, int | Q) or k == "ranges"}
     down, up = ({k: shown(x, way) for k, x in numbers.items()} for way in (floor, ceil))
-    sentence = STATEMENTS[method] + "".join(CLAUSES[name] for name in CLAUSES if name in given)
-    return sentence.format(down=down, up=up)
+    field, clause = CLAUSES.get(method, ("", ""))
+    return (STATEMENTS[method] + clause * (field in given)).format(down=down, up=up)
 
 
 def shown(x: Any, way: Callable[[Q], int] | None = None) -> str:

@@ -44,8 +44,10 @@ def test_paper(holds):
 
 def test_bitlength(holds):
     for data, literal in instances(100, steps=STEPPED):
-        assert holds(data, "bitlength", log2_norm=literal.bitlength()), data
-        assert not holds(data, "bitlength", log2_norm=literal.bitlength() - 1), data
+        assert holds(data, "bitlength", norm_squared=None, log2_norm=literal.bitlength()), data
+        assert not holds(data, "bitlength", norm_squared=None, log2_norm=literal.bitlength() - 1), (
+            data
+        )
 
 
 @pytest.mark.parametrize(
@@ -55,7 +57,10 @@ def test_bitlength(holds):
 def test_bitlength_beside_a_power_of_two(holds, details):
     data = certificate([[1, 0], [3, 4]], **details)
     least = Instance(data).bitlength()
-    answers = [holds(data, "bitlength", log2_norm=e) for e in (-(10**99), least - 1, least, 10**99)]
+    answers = [
+        holds(data, "bitlength", norm_squared=None, log2_norm=e)
+        for e in (-(10**99), least - 1, least, 10**99)
+    ]
     assert answers == [False, False, True, True]
 
 
@@ -122,7 +127,7 @@ def test_a_wrong_lattice_is_rejected(holds, basis):
 
 
 GENEROUS = {
-    "bitlength": {"log2_norm": 10**6},
+    "bitlength": {"norm_squared": None, "log2_norm": 10**6},
     "paper": {"norm_squared": "9" * 30, "normalised_kappa_squared": "1"},
     "horizon": {"norm_squared": "9" * 30, "steps": 3},
     "lattice": {"norm_squared": "9" * 30, "basis": [["1"]]},
@@ -152,4 +157,7 @@ def test_without_a_nonzero_row_nothing_moves(holds):
     for method, rest in evidence.items():
         assert holds(data, method, norm_squared="16", **rest)
         assert not holds(data, method, norm_squared="159/10", **rest)
-    assert [holds(data, "bitlength", log2_norm=e) for e in (1, 2)] == [False, True]
+    assert [holds(data, "bitlength", norm_squared=None, log2_norm=e) for e in (1, 2)] == [
+        False,
+        True,
+    ]

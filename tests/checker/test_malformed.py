@@ -110,7 +110,7 @@ def alone(tmp_path):
         *((path.read_text(), 0) for path in FIXTURES[:1]),
         (GOOD, 0),
         (claiming(LADDER, {**LADDER, "norm_squared": "49"}, LADDER), 1),
-        (claiming({"method": "bitlength", "log2_norm": -(10**4000)}), 1),
+        (claiming({"method": "bitlength", "norm_squared": None, "log2_norm": -(10**4000)}), 1),
         (claiming({"method": "horizon", "norm_squared": "1", "steps": 10**4000}), 1),
         (BAD["nested"], 2),
         (BAD['the number "1e999999999'], 2),
@@ -125,7 +125,7 @@ def test_the_checker_runs_alone(alone, content, status):
 
 
 def test_alone_it_checks_one_method(alone):
-    content = claiming(LADDER, {"method": "bitlength", "log2_norm": 1})
+    content = claiming(LADDER, {"method": "bitlength", "norm_squared": None, "log2_norm": 1})
     assert "1 of 2 claims" in alone(content, "ladder").stdout
     assert [alone(content, name).returncode for name in ("ladder", "bitlength", "x")] == [0, 1, 2]
 

@@ -15,7 +15,7 @@ from tests.checker.building import certificate, saved
 
 A = [[1, 0], [3, 4]]
 LADDER = {"method": "ladder", "norm_squared": "50"}
-BITLENGTH = {"method": "bitlength", "log2_norm": 61}
+BITLENGTH = {"method": "bitlength", "norm_squared": None, "log2_norm": 61}
 
 
 def written(folder, *claims, rows=A, **details):
@@ -94,7 +94,9 @@ def test_against(cli, tmp_path, instance_file, fields, options, difference):
 def test_against_labelled_data(cli, tmp_path):
     table = tmp_path / "data.csv"
     table.write_text("x,y\n0.5,a\n2,b\n")
-    path = written(tmp_path, BITLENGTH | {"log2_norm": 99}, rows=[["1/2", 1], [-2, -1]])
+    path = written(
+        tmp_path, BITLENGTH | {"norm_squared": None, "log2_norm": 99}, rows=[["1/2", 1], [-2, -1]]
+    )
     labels = ["--against", table, "--label", "y", "--positive"]
     assert [cli("verify", path, *labels, value).status for value in "ab"] == [0, 1]
     assert cli("verify", path, "--label", "y").status == 2
