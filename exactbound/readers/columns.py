@@ -14,15 +14,21 @@ _COUNTER_NAMES = re.compile(r"id|index|row|no\.?|nr\.?|obs", re.I)
 
 
 class Columns:
-    """The columns of a table, from 0. `notes` gathers what was chosen."""
+    """The columns of a table, from 0. `notes` gathers what was chosen.
+
+    Given a `sample` of rows, it looks for a column of row names.
+    """
 
     def __init__(
-        self, names: Sequence[str], blank: Sequence[int] = (), sample: Sequence[list[Any]] = ()
+        self,
+        names: Sequence[str],
+        blank: Sequence[int] = (),
+        sample: Sequence[list[Any]] | None = None,
     ) -> None:
         self.names = names
         self.notes: list[str] = []
         self._filled = sorted(set(range(len(names))) - set(blank))
-        self.index = self._row_numbers(sample)
+        self.index = None if sample is None else self._row_numbers(sample)
 
     def name(self, column: int) -> str:
         return self.names[column] or f"x{column + 1}"

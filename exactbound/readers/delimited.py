@@ -6,16 +6,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from exactbound.errors import InputError, at
+from exactbound.arrays import MAX_DIMENSION, MAX_ENTRIES, check_size
+from exactbound.errors import InputError
 from exactbound.files import FilePath
-from exactbound.readers.layout import SAMPLE_ROWS, find_table
+from exactbound.readers.layout import find_table
 from exactbound.readers.options import ReadOptions
-from exactbound.readers.source import HEAD_CHARACTERS, File, lines, read_text
+from exactbound.readers.source import File, lines, read_text
 from exactbound.readers.spelling import is_number
 from exactbound.readers.table import Record, Table, to_system
 from exactbound.system import System
 
 DELIMITERS = ",;\t| "
+SAMPLE_LINES = 50
 
 
 def read(file: File, options: ReadOptions) -> System:
@@ -26,35 +28,37 @@ def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
     """The column names of a table of numbers, and its rows as text for `parse_rational`."""
     table = _table(read_text(path), {})
     columns = table.columns().features({})
-    spelling = table.spelling_in(columns)
+    spelling = table.spelling(columns)
 
     def rows() -> Iterator[Record]:
         for line, cells in table.records:
             picked = [cells[j] for j in columns]
             if spelling.plain_row(picked) != picked or re.search(r"[^-+\d./eE]", "".join(picked)):
-                with at(f"line {line}"):
-                    picked = list(map(spelling.plain, picked))
+                picked = [spelling.plain(cell, f"line {line}") for cell in picked]
             yield line, picked
+        spelling.finish()
 
     return [table.names[j] for j in columns], rows()
 
 
 def _table(text: str, options: ReadOptions) -> Table:
-    sample = "".join(islice(lines(text), SAMPLE_ROWS))[:HEAD_CHARACTERS]
-    delimiter = max(DELIMITERS, key=lambda candidate: _score(sample, candidate))
+    uncommented = (line for line in lines(text) if line[0] != "#" and not line.isspace())
+    sample = [line[:500] for line in islice(uncommented, SAMPLE_LINES)]
+    delimiter = max(DELIMITERS, key=lambda each: sum(_score(line, each) for line in sample))
+    if delimiter != " " and text.count(delimiter) > MAX_ENTRIES:
+        raise InputError(f"its cells are past the limit of {MAX_ENTRIES:,}")
     grid = _records(text, delimiter)
-    if _lacks_corner(sample, delimiter):
+    if _lacks_corner(text, delimiter):
         grid = ((line, ["", *cells] if line == 1 else cells) for line, cells in grid)
     table = find_table(grid, options, spaced=delimiter == " ")
-    if delimiter == ";":  # the delimiter of places where 1.234 is a whole number
-        table.usual_mark = None
+    table.point_is_usual = delimiter != ";"  # where semicolons are usual, 1.234 is a whole number
     return table
 
 
 def _records(text: str, delimiter: str) -> Iterator[Record]:
     source = lines(text)
     if delimiter == " ":
-        source = (line.replace("\t", " ").replace("\u00a0", " ").strip() for line in source)
+        source = map(_single_blanks, source)
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
@@ -62,26 +66,33 @@ def _records(text: str, delimiter: str) -> Iterator[Record]:
             yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
-        cause = "a cell is past the limit of digits" if "limit" in str(error) else "bad quotes"
+        cause = "a cell is too long" if "limit" in str(error) else "the quotes do not pair up"
         raise InputError(f"line {line}: {cause} ({error})") from None
 
 
-def _score(sample: str, delimiter: str) -> int:
-    """How many digits end up in whole numbers; only the right delimiter leaves them all so."""
-    digits = 0
-    with suppress(InputError):
-        for _, cells in _records(sample, delimiter):
-            if len(cells) > 1:
-                numbers = filter(is_number, map(str.strip, cells))
-                digits += sum(map(str.isdigit, "".join(numbers)))
-    return digits
+def _single_blanks(line: str) -> str:
+    words = line.split(maxsplit=MAX_DIMENSION)
+    check_size(1, len(words))
+    return " ".join(words)
 
 
-def _lacks_corner(sample: str, delimiter: str) -> bool:
+def _score(line: str, delimiter: str) -> int:
+    """How many digits end up in numbers; only the right delimiter leaves them all so."""
+    cells = line.split(delimiter.strip(" ") or None)
+    if '"' in line:
+        cells = next(csv.reader([line.strip()], delimiter=delimiter, skipinitialspace=True))
+    if len(cells) < 2:
+        return 0
+    # In "1,5 200,5" a blank parts two cells; it does not group the thousands of 5 200.
+    cells = [cell for cell in map(str.strip, cells) if delimiter != "," or " " not in cell]
+    return sum(map(str.isdigit, "".join(filter(is_number, cells))))
+
+
+def _lacks_corner(text: str, delimiter: str) -> bool:
     """R's write.table quotes its row names and leaves no cell for them in the header."""
-    if not re.match(r'".*"\n"', sample):
+    if not re.match(r'".*"\n"', text):
         return False
     with suppress(InputError, ValueError):
-        (_, header), (_, row) = islice(_records(sample, delimiter), 2)
+        (_, header), (_, row) = islice(_records(text, delimiter), 2)
         return len(header) == len(row) - 1 and (len(header) > 1 or row[0] == "1")
     return False

@@ -8,7 +8,6 @@ from exactbound.errors import InputError
 from exactbound.exact.numbers import Floats
 from exactbound.readers.columns import Columns
 from exactbound.readers.options import ReadOptions
-from exactbound.readers.spelling import Spelling
 from exactbound.readers.table import Record, Table, labelled_system, to_system
 from exactbound.system import System
 
@@ -32,25 +31,20 @@ def labelled(
     ((0, -1, -1), (2, 3, 1))
     """
     names, rows = _names_and_rows(X, floats)
-    labels = _cells(
-        y.ravel() if getattr(y, "shape", ())[1:] == (1,) and hasattr(y, "ravel") else y,
-        "y",
-        "decimal",
-    )
-    points = ((line, [*cells, label]) for (line, cells), label in _paired(rows, labels))
+    if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
+        y = y.__array__().ravel()
+    points = _with_labels(rows, _cells(y, "y", "decimal"))
     options = ReadOptions(
         label="y", positive=positive, negative=negative, bias=bias, margin=margin, floats=floats
     )
-    table = Table([*names, "y"], points, spelling=Spelling())
-    columns = Columns(table.names)
-    columns.index = None
-    return labelled_system(table, columns, len(names), options)
+    table = Table([*names, "y"], points, is_text=False)
+    return labelled_system(table, Columns(table.names), len(names), options)
 
 
-def read(matrix: Any, options: ReadOptions) -> System:
+def read(matrix: Any, options: ReadOptions, *notes: str) -> System:
     """A frame or an array, read as a file of the same table would be."""
     names, rows = _names_and_rows(matrix, options.get("floats") or "binary")
-    return to_system(Table(names, rows, spelling=Spelling()), options)
+    return to_system(Table(names, rows, notes=list(notes), is_text=False), options)
 
 
 def _names_and_rows(matrix: Any, floats: Floats) -> tuple[list[str], Iterator[Record]]:
@@ -94,10 +88,10 @@ def _cells(values: Any, name: str, floats: Floats) -> list[Any]:
     return cells
 
 
-def _paired(rows: Iterator[Record], labels: list[Any]) -> Iterator[tuple[Record, Any]]:
+def _with_labels(rows: Iterator[Record], labels: list[Any]) -> Iterator[Record]:
     count = 0
-    for count, record in enumerate(rows, 1):
+    for count, cells in rows:
         if count <= len(labels):
-            yield record, labels[count - 1]
+            yield count, [*cells, labels[count - 1]]
     if count != len(labels):
         raise InputError(f"X has {count:,} rows, but y has {len(labels):,} labels")

@@ -15,14 +15,15 @@ _SPELLINGS = {"=>": ">=", "=<": "<=", "⩾": ">=", "⩽": "<=", "≧": ">=", "�
 _RELATION = re.compile(r"([<>=]=|=[<>]|[<>=≤≥⩾⩽≧≦])")
 _AFTER_A_TERM = re.compile(rf"[\w)\]}}'.]\s*{_RELATION.pattern}")
 _LABEL = re.compile(r"([^:<>=]+):")
-_NAME_LIST = re.compile(rf"({NAME}(?:\s*,\s*{NAME})+)\s*({_RELATION.pattern}.*)")
+_NAME_LIST = re.compile(rf"({NAME}(?:\s*,\s*{NAME})+)\s*({_RELATION.pattern}.{{,99}})")
+_TABLE_ROW = re.compile(r"[-+\d.,;\s]+$|[-+]?[\d.]+[\s,;]+[\d.]")
 
 
 def recognises(file: File) -> bool:
     # In a table, a label such as <=50K follows a delimiter, and a title such as n=150 is one line.
     statements = [text for _, text in _statements(file.head)]
     related = sum(bool(_AFTER_A_TERM.search(text)) for text in statements)
-    tabular = sum(not re.search(r"[^-+\d.,;\s]", text) for text in statements)
+    tabular = sum(bool(_TABLE_ROW.match(text)) for text in statements)
     return related > tabular and 2 * related >= len(statements)
 
 

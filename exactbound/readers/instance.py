@@ -7,7 +7,7 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactbound.arrays import check_size
+from exactbound.arrays import MAX_ENTRIES, check_size
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.numerals import Numerals, Scaled
 from exactbound.readers.options import ReadOptions
@@ -26,17 +26,23 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, options: ReadOptions) -> System:
+    data = parse_json(file.text)
+    return from_data({"A": data} if isinstance(data, list) else data)
+
+
+def parse_json(text: str) -> Any:
+    """Numbers stay text, so that none passes through a float or Python's limit on digits."""
+    if text.count(",") > MAX_ENTRIES:
+        raise InputError(f"its entries are past the limit of {MAX_ENTRIES:,}")
     try:
-        # Numbers stay text, so that none passes through a float or Python's limit on digits.
-        data = json.loads(
-            file.text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_object
+        return json.loads(
+            text, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=_object
         )
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: not valid JSON ({error.msg})") from None
     except RecursionError:
-        raise InputError("its lists are nested too deeply: the limit is rows within A") from None
-    return from_data({"A": data} if isinstance(data, list) else data)
+        raise InputError("its lists or objects are nested too deeply") from None
 
 
 def from_data(data: object) -> System:

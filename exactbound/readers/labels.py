@@ -20,6 +20,8 @@ from exactbound.system import System
 
 CLASS_OPTIONS = ("positive", "negative", "bias", "margin")
 
+_DECORATION = re.compile(r"""[\s*'"“”]|\.$|</?[a-z]+>|\x1b\[[\d;]*m""")
+
 Label: TypeAlias = mpq | str
 
 
@@ -31,7 +33,7 @@ def refuse_class_options(options: ReadOptions) -> None:
 
 def label_of(value: object) -> Label:
     """What labels compare as: numbers where they are numbers, so +1, 1 and 1.0 are one class."""
-    text = normalize("NFC", str(value)).strip()
+    text = " ".join(normalize("NFC", str(value)).split())
     # A longer number stays text, as a thousand labels such as 1e9999 would fill memory.
     if not re.search(r"[eEdD][-+]?\d{4}", text):
         with suppress(InputError):
@@ -92,9 +94,10 @@ class Classes:
         self._rows.clear()
         signs = [label != negative if positive is None else label == positive for label in labels]
         counts, bias = Counter(signs), mpq(*self._bias)
-        sides = [f"{self._shown(positive)} (+, {counts[True]:,})"]
-        sides.append(f"{self._shown(negative)} (−, {counts[False]:,})")
-        said = [f"{' against '.join(sides)} by {self._where}"]
+        said = [
+            f"{counts[True]:,} positive ({self._shown(positive, negative)}) and "
+            f"{counts[False]:,} negative ({self._shown(negative, positive)}) by {self._where}"
+        ]
         if self._left_out:
             said.append(f"{self._left_out:,} of other classes left out")
         said.append(f"bias {listed([bias])}" if bias else "no bias")
@@ -137,16 +140,17 @@ class Classes:
                 if label not in self._named.values() and _alike(text, self._first[named][0]):
                     raise InputError(
                         f"{place}, {self._where}: {quoted(text)} is nearly the label "
-                        f"{quoted(self._first[named][0])}; spell them alike, or far apart"
+                        f"{quoted(self._first[named][0])}; spell them alike, or name both classes"
                     )
 
-    def _shown(self, label: Label | None) -> str:
-        return "the rest" if label is None else listed([self._first[label][0]])
+    def _shown(self, label: Label | None, other: Label | None) -> str:
+        members = [label] if label is not None else (each for each in self._first if each != other)
+        return listed((self._first[each][0] for each in members), 4) or "none"
 
 
 def _alike(first: str, second: str) -> bool:
     """Single letters are spared: a and A can be two classes of a handwriting set."""
     one, other = (
-        normalize("NFKC", text).casefold().rstrip(".").split() for text in (first, second)
+        _DECORATION.sub("", normalize("NFKC", text).casefold()) for text in (first, second)
     )
     return one == other and len(first) + len(second) > 2

@@ -1,6 +1,7 @@
 """LIBSVM and svmlight: a label, then index:value for each feature that is not zero."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from exactbound.arrays import check_size
@@ -12,8 +13,8 @@ from exactbound.readers.options import ReadOptions
 from exactbound.readers.source import File, lines
 from exactbound.system import System
 
-_SIGNATURE = re.compile(r"^[ \t]*[^\s#;:]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[^\s:,;]+(?!\S)", re.M)
-_FEATURE = re.compile(r"([0-9]{1,18}):(.+)")
+_SIGNATURE = re.compile(r"^[ \t]*[^\s#,;:]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[^\s:,;]+(?!\S)", re.M)
+_FEATURES = re.compile(r"(?:[0-9]{1,99}+:[^ :]++ ?+)*+")
 
 
 def recognises(file: File) -> bool:
@@ -43,17 +44,23 @@ def read(file: File, options: ReadOptions) -> System:
 
 def _points(text: str) -> Iterator[tuple[str, str, dict[int, str]]]:
     for number, line in enumerate(lines(text), 1):
-        if not (words := line.partition("#")[0].split()):
-            continue
-        place, label = f"line {number}", words[0]
-        if ":" in label or "," in label:
-            raise InputError(f"{place} must start with one label, not {quoted(label)}")
-        features: dict[int, str] = {}
-        for word in words[1:]:
-            if feature := _FEATURE.fullmatch(word):
-                if (index := int(feature[1])) in features:
-                    raise InputError(f"{place}: index {index} is given twice")
-                features[index] = feature[2]
-            elif not word.startswith("qid:"):
-                raise InputError(f"{place}: {quoted(word)} is not index:value")
-        yield place, label, features
+        if words := line.partition("#")[0].split():
+            with at(place := f"line {number}"):
+                if ":" in words[0] or "," in words[0]:
+                    raise InputError(f"it must start with one label, not {quoted(words[0])}")
+                features = _features(words[1:])
+            yield place, words[0], features
+
+
+def _features(words: list[str]) -> dict[int, str]:
+    if words and words[0].startswith("qid:"):
+        del words[0]
+    if not _FEATURES.fullmatch(text := " ".join(words)):
+        bad = next(word for word in words if not _FEATURES.fullmatch(word))
+        raise InputError(f"{quoted(bad)} is not index:value")
+    parts = text.replace(":", " ").split()
+    features = dict(zip(map(int, parts[::2]), parts[1::2]))
+    if len(features) < len(words):
+        [(index, _)] = Counter(map(int, parts[::2])).most_common(1)
+        raise InputError(f"index {index} is given twice")
+    return features

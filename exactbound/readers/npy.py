@@ -22,4 +22,7 @@ def read(file: File, options: ReadOptions) -> System:
         raise InputError(f"not a .npy file of numbers: {str(error)[:100]}") from None
     if array.dtype.kind not in "biuf":
         raise InputError(f"its entries are {str(array.dtype)[:60]}, not real numbers")
-    return frames.read(array, options)
+    meaning = "shortest decimals" if options.get("floats") == "decimal" else "exact binary values"
+    return frames.read(
+        array, options, *[f"floats mean their {meaning}"] * (array.dtype.kind == "f")
+    )

@@ -16,12 +16,15 @@ from exactbound.exact.numbers import Floats, rational
 Scaled = tuple[Sequence[int], int]
 
 # "1e9999" takes a thousand times the memory of its text, and one long denominator lengthens
-# its whole row. So what entries take beyond FREE_BITS each comes out of one allowance a file.
-FREE_BITS = 2200
+# its whole row. So what entries take beyond FREE_BITS each comes out of one allowance a file,
+# to which a number that was really written at length adds its own size.
+FREE_BITS = 1024
 MAX_EXTRA_BITS = 2**28
 
-_SHORT_FRACTION = r"-?[0-9]{1,99}+(?:/[1-9][0-9]{0,99}+)?+"
-_SHORT_FRACTIONS = re.compile(rf"{_SHORT_FRACTION}(?:,{_SHORT_FRACTION})*+")
+_DECIMAL = r"[-+]?+[0-9]{0,99}+(?:\.[0-9]{0,99}+)?+"
+_FRACTION = r"-?+[0-9]{1,99}+(?:/[1-9][0-9]{0,99}+)?+"
+_DECIMALS, _FRACTIONS = (re.compile(f"{one}(?:,{one})*+") for one in (_DECIMAL, _FRACTION))
+_POWERS = [10**power for power in range(100)]
 
 
 class Numerals:
@@ -38,6 +41,8 @@ class Numerals:
 
     def one(self, cell: Any) -> mpq:
         value = rational(cell, self._floats)
+        if isinstance(cell, str) and len(cell) > 99:
+            self._allowance += 8 * len(cell)
         self._spend(value.numerator.bit_length() + value.denominator.bit_length())
         return value
 
@@ -47,9 +52,10 @@ class Numerals:
         >>> Numerals().row(["0.25", "-1e1"]), Numerals().row(["1/2", "1/3"])
         (([25, -1000], 100), ([3, 2], 6))
         """
-        return self.quick_row(cells) or self._over_one_denominator(
-            [tuple(map(int, self.one(cell).as_integer_ratio())) for cell in cells]
-        )
+        if row := self.quick_row(cells):
+            return row
+        values = (cell if isinstance(cell, mpq) else self.one(cell) for cell in cells)
+        return self._over_one_denominator([(int(v.numerator), int(v.denominator)) for v in values])
 
     def quick_row(self, cells: Sequence[Any]) -> Scaled | None:
         """The same for the common kinds of row; None for any other, and for a bad one."""
@@ -57,8 +63,8 @@ class Numerals:
         try:
             if kinds == {int}:
                 return cells, 1
-            if kinds == {str}:
-                return self._decimals(cells) or self._fractions(cells)
+            if kinds == {str}:  # an empty cell, or one with a comma, raises ValueError
+                return _decimals(cells) or self._fractions(cells) or self._scientific(cells)
             if kinds <= {int, bool, float} and self._floats == "binary":
                 return self._over_one_denominator([cell.as_integer_ratio() for cell in cells])
         except (OverflowError, ValueError):
@@ -72,7 +78,7 @@ class Numerals:
             row[column] = integer
         return tuple(row), denominator
 
-    def _decimals(self, cells: Sequence[str]) -> Scaled | None:
+    def _scientific(self, cells: Sequence[str]) -> Scaled | None:
         context = self._short
         try:
             values = list(map(context.create_decimal, cells))
@@ -86,7 +92,7 @@ class Numerals:
             return None
 
     def _fractions(self, cells: Sequence[str]) -> Scaled | None:
-        if not _SHORT_FRACTIONS.fullmatch(",".join(cells)):
+        if not _FRACTIONS.fullmatch(",".join(cells)):
             return None
         parts = (cell.partition("/") for cell in cells)
         return self._over_one_denominator([(int(p), int(q or 1)) for p, _, q in parts])
@@ -107,3 +113,14 @@ class Numerals:
                 "written out in full, the long numbers so far are past the limit of "
                 f"{MAX_EXTRA_BITS >> 23} MiB"
             )
+
+
+def _decimals(cells: Sequence[str]) -> Scaled | None:
+    if not _DECIMALS.fullmatch(text := ",".join(cells)):
+        return None
+    digits = map(int, text.replace(".", "").split(",", len(cells) - 1))
+    places = [len(cell.partition(".")[2]) for cell in cells]
+    most = max(places)
+    if min(places) == most:
+        return list(digits), _POWERS[most]
+    return [value * _POWERS[most - own] for value, own in zip(digits, places)], _POWERS[most]

@@ -17,6 +17,7 @@ from exactbound.errors import InputError
 from exactbound.files import FilePath
 
 MAX_BYTES = 2**28
+MAX_LINES = 5_000_000
 HEAD_CHARACTERS = 2**16
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
@@ -46,7 +47,10 @@ class File:
             raise InputError("it is not text in UTF-8, UTF-16 with its mark, or Windows-1252")
         if not text or text.isspace():
             raise InputError("it is empty")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if text.count("\n") > MAX_LINES:
+            raise InputError(f"its lines are past the limit of {MAX_LINES:,}")
+        return text
 
     @property
     def head(self) -> str:

@@ -19,15 +19,14 @@ from exactbound.system import System
 
 Record = tuple[int, list[Any]]
 
-_TOTAL = re.compile(r"(grand |sub)?totals?:?|sum:?", re.I)
+_TOTAL = re.compile(r"(grand |sub)?totals?:?", re.I)
 
 
 @dataclass
 class Table:
     """Rows of one width, each with its number in the file. A column with no name has "".
 
-    With `usual_mark` a point, 1.234 is a decimal unless some cell shows otherwise. A table with
-    `spelling` set has no conventions to find out.
+    `blank` are columns with nothing in them. Unless `is_text`, cells may be Python's numbers.
     """
 
     names: list[str]
@@ -35,22 +34,24 @@ class Table:
     unit: str = "row"
     notes: list[str] = field(default_factory=list)
     blank: Sequence[int] = ()
-    usual_mark: str | None = "."
-    spelling: Spelling | None = None
+    is_text: bool = True
+    point_is_usual: bool = True
 
     def columns(self) -> Columns:
         first = list(islice(self.records, 20))
         self.records = chain(first, self.records)
         return Columns(self.names, self.blank, [cells for _, cells in first])
 
-    def spelling_in(self, columns: Sequence[int], decimal: str | None = None) -> Spelling:
+    def spelling(self, columns: Sequence[int], decimal: str | None = None) -> Spelling:
+        spelling = Spelling(self.point_is_usual)
         if decimal is not None:
-            return Spelling.given(decimal)
-        if self.spelling is not None:
-            return self.spelling
-        self.records, ahead = tee(self.records)
-        rows = ((f"{self.unit} {line}", [cells[j] for j in columns]) for line, cells in ahead)
-        return Spelling.shown_by(rows, self.usual_mark)
+            spelling.obey(decimal)
+        elif self.is_text:
+            self.records, ahead = tee(self.records)
+            spelling.learn(
+                (f"{self.unit} {line}", [cells[j] for j in columns]) for line, cells in ahead
+            )
+        return spelling
 
 
 def to_system(table: Table, options: ReadOptions) -> System:
@@ -109,14 +110,14 @@ class _RowReader:
         self, table: Table, columns: Columns, chosen: list[int], options: ReadOptions
     ) -> None:
         self._unit, self._columns, self._chosen = table.unit, columns, chosen
-        self._spelling = table.spelling_in(chosen, options.get("decimal"))
+        self._spelling = table.spelling(chosen, options.get("decimal"))
         self._numerals = Numerals(options.get("floats") or "binary")
+        self._shown = [columns.shown(j) for j in range(len(table.names))]
         self._may_drop = bool(options.get("drop_incomplete"))
         self._labelled = options.get("label") is not None
         self._dropped: list[int] = []
         self._count = 0
         self._last: Record = (0, [])
-        self._respelt = False
 
     def read(self, line: int, cells: list[Any]) -> Scaled | None:
         """None for an incomplete row that may be dropped."""
@@ -148,11 +149,9 @@ class _RowReader:
             raise InputError("every row is incomplete; --ignore leaves out a column")
         if not self._count and not self._labelled:
             raise InputError("it holds no row of numbers")
-        first = next((cell.strip() for cell in map(str, cells[:2]) if cell.strip()), "")
-        if _TOTAL.fullmatch(first):
+        if any(isinstance(cell, str) and _TOTAL.fullmatch(cell) for cell in cells):
             raise InputError(f"{self._unit} {line} is a row of totals, not of data: delete it")
-        notes = ["decimal commas"] * (self._spelling.mark == ",")
-        notes += ["thousands separators"] * self._respelt
+        notes = self._spelling.finish()
         if self._dropped:
             where = f"{self._unit} {listed(self._dropped, 3)}"
             notes.append(f"{len(self._dropped):,} incomplete dropped ({where})")
@@ -163,16 +162,20 @@ class _RowReader:
             if is_missing(cells[j]):
                 self.incomplete(line, j, cells[j])
                 return None
-        values = [self._value(line, j, cells[j]) for j in self._chosen]
+        plain = [self._plain(line, j, cells[j]) for j in self._chosen]
+        if row := self._numerals.quick_row(plain):
+            return row
+        values = [self._value(line, j, cell) for j, cell in zip(self._chosen, plain)]
         with at(f"{self._unit} {line}"):
             return self._numerals.row(values)
 
+    def _plain(self, line: int, column: int, cell: Any) -> Any:
+        if not isinstance(cell, str):
+            return cell
+        return self._spelling.plain(cell, self._place(line, column))
+
     def _value(self, line: int, column: int, cell: Any) -> mpq:
         try:
-            if isinstance(cell, str):
-                plain = self._spelling.plain(cell)
-                self._respelt |= len(plain) < len(cell.strip()) and not cell.isalpha()
-                cell = plain
             return self._numerals.one(cell)
         except InputError as error:
             hint = ""
@@ -182,4 +185,4 @@ class _RowReader:
             raise InputError(f"{self._place(line, column)}: {error}{hint}") from None
 
     def _place(self, line: int, column: int) -> str:
-        return f"{self._unit} {line}, column {self._columns.shown(column)}"
+        return f"{self._unit} {line}, column {self._shown[column]}"
