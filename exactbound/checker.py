@@ -149,16 +149,14 @@ def closed_form(u2: Iterable[Q], m: int, q2: Q) -> Q:
     return Q(m, max(m - 1, 1)) ** max(m - 1, 0) * sum(sorted(u2)[-m:])
 
 
-def clip(vertices: Vertices, numbered: tuple[int, Sequence[int]]) -> Vertices:
+def clip(vertices: Vertices, label: int, facet: Sequence[int]) -> Vertices:
     """Cut a simple polytope by a facet. Ties count as inside, which keeps it simple."""
-    label, facet = numbered
-    slack = {key: dot(facet, point.top) for key, point in vertices.items()}
-    kept = {key: point for key, point in vertices.items() if slack[key] >= 0}
-    leaving = {key - {j}: key for key in vertices if slack[key] < 0 for j in key}
-    for key, edge in [(k, k - {j}) for k in kept for j in k if k - {j} in leaving]:
-        p, q, out = vertices[key], vertices[leaving[edge]], slack[leaving[edge]]
-        share = Q(slack[key] * q.bottom, slack[key] * q.bottom - out * p.bottom)
-        kept[edge | {label}] = p.plus(share, q.plus(-1, p))
+    kept = {key: p for key, p in vertices.items() if dot(facet, p.top) >= 0}
+    leaving = {key - {j}: vertices[key] for key in vertices.keys() - kept.keys() for j in key}
+    touched, c = frozenset[int]().union(*leaving), Vector(tuple(facet))
+    for key, p in [(key, p) for key, p in kept.items() if len(key - touched) <= 1]:
+        for edge, q in ((key - {j}, leaving[key - {j}]) for j in key if key - {j} in leaving):
+            kept[edge | {label}] = p.plus(c @ p / (c @ p - c @ q), q.plus(-1, p))
     return kept
 
 
@@ -436,24 +434,27 @@ class Checker:
             return reduce(lambda x, i: x.plus(Q(y.top[i], y.bottom), basis[i]), range(m), x)
 
         def inside(piece: int, points: set[Vector]) -> None:
-            for facet in chain[Sequence[int]](frame, pieces[piece][0]):
-                require(len(facet) == m + 1, "a facet has the wrong length")
+            for facet in faces[piece]:
                 require(all(dot(facet, p.top) >= 0 for p in points), "a point leaves its piece")
 
+        faces: list[Matrix] = [[*frame, *facets] for facets, _ in pieces]
+        require(all(len(facet) == m + 1 for facet in chain(*faces)), "a facet has a wrong length")
         inside(0, {Vector((0,) * m + (1,))})
         for piece, (facets, following) in enumerate(pieces):
-            body = reduce(clip, enumerate(facets, m + 1), corners)
+            body, tick = corners, partial(self.tell, "pieces", len(pieces) - piece, len(pieces))
+            for label, facet in enumerate(facets, m + 1):
+                tick()
+                body = clip(body, label, facet)
             for i, (a, _, b) in enumerate(self.sides):
-                self.tell("pieces", len(pieces) - piece, len(pieces))
+                tick()
                 d = vector([*(a @ e / (e @ e) for e in basis), 0])
                 require(span(Vector((0,) * self.n), d) == a, "the basis does not resolve a row")
-                guard = vector([*(-(a @ e) for e in basis), b - a @ self.start])
-                violating = clip(body, (-1, guard.top))
-                inside(piece, {y.plus(guard @ y / (a @ a), d) for y in violating.values()})
-                wall = set(clip(violating, (-2, [-x for x in guard.top])).values())
-                jumps = wall | {z.plus(self.past_wall, d) for z in wall}
+                guard = vector([*(-(a @ e) for e in basis), b - a @ self.start]).top
+                beside = {j for key, y in body.items() if dot(guard, y.top) > 0 for j in key}
+                require(all(dot(faces[piece][j], d.top) >= 0 for j in beside), "a slide leaves")
+                wall = set(clip(clip(body, -1, guard), -2, [-x for x in guard]).values())
+                landings |= (jumps := wall | {z.plus(self.past_wall, d) for z in wall})
                 inside(following[i], jumps)
-                landings |= jumps
         covers(norm_squared, ranges, [self.start, *(span(self.start, y) for y in landings)])
 
 
