@@ -1,0 +1,1 @@
+"""Pages, handouts and figures. Pictures are for looking; every value stated in them is exact."""
