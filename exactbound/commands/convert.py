@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Unpack
 
 from exactbound.commands.base import Result, Source, as_system
+from exactbound.errors import InputError
+from exactbound.exact.numbers import MAX_DIGITS
 from exactbound.files import FilePath, write_text
 from exactbound.readers import ReadOptions
 from exactbound.readers.instance import to_data
@@ -33,6 +35,9 @@ def convert(
     """Turn a file or a system into a JSON instance, and write it to `output` if that is given."""
     system = as_system(source, **reading)
     result = Conversion(len(system), system.dimension, to_data(system))
+    for name, row in zip(system.row_names, result.instance["A"]):
+        if max(map(len, row)) > MAX_DIGITS:
+            raise InputError(f"{name}: as a fraction, an entry passes {MAX_DIGITS:,} digits")
     if output is not None:
         write_text(output, result.text)
     return result

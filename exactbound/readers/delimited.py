@@ -43,7 +43,7 @@ def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
 
 def _table(text: str, options: ReadOptions) -> Table:
     uncommented = (line for line in lines(text) if line[0] != "#" and not line.isspace())
-    sample = [line[:500] for line in islice(uncommented, SAMPLE_LINES)]
+    sample = [line.lstrip(" ")[:500] for line in islice(uncommented, SAMPLE_LINES)]
     delimiter = max(DELIMITERS, key=lambda each: sum(_score(line, each) for line in sample))
     if delimiter != " " and text.count(delimiter) > MAX_ENTRIES:
         raise InputError(f"its cells are past the limit of {MAX_ENTRIES:,}")

@@ -1,6 +1,7 @@
 """NumPy's .npy: a table with no header, whose floats mean their exact binary values."""
 
 import io
+import warnings
 
 from exactbound.errors import InputError
 from exactbound.readers import frames
@@ -17,7 +18,8 @@ def read(file: File, options: ReadOptions) -> System:
     from numpy.lib.format import read_array
 
     try:
-        array = read_array(io.BytesIO(file.data), allow_pickle=False)
+        with warnings.catch_warnings(action="ignore"):  # of headers written by Python 2
+            array = read_array(io.BytesIO(file.data), allow_pickle=False)
     except Exception as error:  # NumPy's header parser raises many kinds
         raise InputError(f"not a .npy file of numbers: {str(error)[:100]}") from None
     if array.dtype.kind not in "biuf":

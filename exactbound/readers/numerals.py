@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Clamped, Context, Decimal, InvalidOperation, Rounded, Subnormal
 from functools import reduce
-from itertools import repeat
+from itertools import compress, repeat
 from math import lcm
 from typing import Any
 
@@ -19,7 +19,7 @@ Scaled = tuple[Sequence[int], int]
 # its whole row. So what entries take beyond FREE_BITS each comes out of one allowance a file,
 # to which a number that was really written at length adds its own size.
 FREE_BITS = 1024
-MAX_EXTRA_BITS = 2**28
+MAX_EXTRA_BITS = 2**27
 
 _DECIMAL = r"[-+]?+[0-9]{0,99}+(?:\.[0-9]{0,99}+)?+"
 _FRACTION = r"-?+[0-9]{1,99}+(?:/[1-9][0-9]{0,99}+)?+"
@@ -66,7 +66,7 @@ class Numerals:
             if kinds == {str}:  # an empty cell, or one with a comma, raises ValueError
                 return _decimals(cells) or self._fractions(cells) or self._scientific(cells)
             if kinds <= {int, bool, float} and self._floats == "binary":
-                return self._over_one_denominator([cell.as_integer_ratio() for cell in cells])
+                return self._binary(cells)
         except (OverflowError, ValueError):
             pass
         return None
@@ -77,6 +77,11 @@ class Numerals:
         for column, integer in zip(entries, integers):
             row[column] = integer
         return tuple(row), denominator
+
+    def _binary(self, cells: Sequence[float]) -> Scaled:
+        if 2 * cells.count(0.0) > len(cells):
+            return self.sparse_row(dict(compress(enumerate(cells), cells)), len(cells))
+        return self._over_one_denominator([cell.as_integer_ratio() for cell in cells])
 
     def _scientific(self, cells: Sequence[str]) -> Scaled | None:
         context = self._short

@@ -76,7 +76,7 @@ def test_random_expressions(read):
         ("x > 1e999999999", "exponent past the limit"),
         ("__import__('os') > 0", "reads as a function"),
         pytest.param("(" * 51 + "x" + ")" * 51 + " > 0", "nested past the limit", id="deep"),
-        pytest.param("x > " + "1e9999*" * 9999 + "1", "past the limit of 32 MiB", id="product"),
+        pytest.param("x > " + "1e9999*" * 9999 + "1", "past the limit of 16 MiB", id="product"),
     ],
 )
 def test_refusals(refusal, line, message):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from exactbound import System, convert, load
+from exactbound import InputError, System, convert, load
 from tests.readers.reference import matrix, numeral, numerals
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -75,6 +75,11 @@ def test_convert_to_standard_output(cli, read, name):
     outcome = cli("convert", EXAMPLES / name)
     assert read(outcome.out) == load(EXAMPLES / name)
     assert "Read" in outcome.err
+
+
+def test_convert_writes_no_entry_that_it_could_not_read():
+    with pytest.raises(InputError, match="row 1: as a fraction"):
+        convert(System([["0." + "3" * 60_000]]))
 
 
 def test_convert_to_a_file(cli, tmp_path):

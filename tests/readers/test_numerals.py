@@ -34,8 +34,8 @@ def test_the_quick_paths_accept_nothing_that_the_parser_refuses():
     assert accepted > 500
 
 
-def test_floats_mean_their_binary_values():
-    cells = [0.1, 3, True, 5e-324, -1e308]
+@pytest.mark.parametrize("cells", [[0.1, 3, True, 5e-324, -1e308], [0.0, 0.1, -0.0], [0.0]])
+def test_floats_mean_their_binary_values(cells):
     assert exact(cells) == list(map(Fraction, cells))
 
 
@@ -51,7 +51,7 @@ def test_what_is_not_finite_or_is_past_a_limit_is_refused(cell):
     ids=["exponents", "one long denominator", "many denominators"],
 )
 def test_short_text_cannot_fill_memory(cells):
-    with pytest.raises(InputError, match="past the limit of 32 MiB"):
+    with pytest.raises(InputError, match="past the limit of 16 MiB"):
         Numerals().row(cells)
 
 
