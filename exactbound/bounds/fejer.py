@@ -22,7 +22,7 @@ from exactbound.exact.rounding import shorten, sqrt
 from exactbound.feasibility import Verdict, decide
 from exactbound.feasibility.nearest import nearest
 from exactbound.feasibility.polyhedron import Polyhedron
-from exactbound.feasibility.shortening import is_short, shortened
+from exactbound.feasibility.shortening import is_short, shortened, whole
 from exactbound.feasibility.verdict import find_point
 from exactbound.feasibility.work import Work
 
@@ -40,7 +40,7 @@ def bound(problem: Problem) -> Bound:
     centre = _centre(problem) if problem.system.sides else start
     return Bound(
         "fejer",
-        f"the run {problem.model.describe()}",
+        problem.hypotheses,
         shorten(_reach_squared(centre, start), "up"),
         evidence={"centre": centre},
     )
@@ -62,8 +62,9 @@ def _centre(problem: Problem) -> Vector:
         [(side.b + depth * side.norm_squared) * side.denominator for side in sides],
     )
     with progress("finding a Fejér centre") as advance:
-        point = None if depth else problem.shared(verdict).point
-        found = point or find_point(centres, Work(problem.budget.share(0.25), advance))
+        point = problem.shared(verdict).point
+        known = _on_ray(centres, point) if depth and point else point
+        found = known or find_point(centres, Work(problem.budget.share(0.25), advance))
         if isinstance(found, dict):
             needed = "a·z ≥ b + U|a|²/2" if depth else "a·z ≥ b"
             raise Inapplicable(f"no point z has {needed} on every row")
@@ -80,6 +81,16 @@ def _ruled_out(problem: Problem, depth: mpq) -> bool:
     """Whether the verdict's conflict refutes every centre too. One on a zero row does not."""
     system, found = problem.system, problem.shared(verdict)
     return len(found.conflict) > 1 and bool(depth or dot(found.multipliers or (), system.b))
+
+
+def _on_ray(centres: Polyhedron, x: Vector) -> Vector | None:
+    """A multiple of x that is a centre, if every row has a·x > 0."""
+    direction = whole(x)
+    products = centres.products(direction)
+    if min(products) <= 0:
+        return None
+    factor = max(b / product for b, product in zip(centres.b, products))
+    return tuple(factor * entry for entry in direction)
 
 
 def _descend(centres: Polyhedron, start: Vector, work: Work) -> Iterator[Vector]:
@@ -101,7 +112,7 @@ def _rounded(centres: Polyhedron, centre: Vector, start: Vector) -> Vector:
     allowed = _reach_squared(centre, start) * (1 + SLACK)
 
     def acceptable(z: Vector) -> bool:
-        return _reach_squared(z, start) <= allowed and min(centres.slacks(z)) >= 0
+        return bool(_reach_squared(z, start) <= allowed and min(centres.slacks(z)) >= 0)
 
     outer = tuple(entry * (1 + SLACK / 8) for entry in centre)
     return shortened(outer, acceptable) if acceptable(outer) else centre

@@ -75,8 +75,9 @@ def _margin_lines(margin: "Margin") -> Iterator[str]:
         yield f"{proved}, and none above {root_decimal(margin.best_squared, 'up')}."
     if margin.updates is not None:
         small = margin.updates < 10**15
-        count = f"{int(margin.updates):,}" if small else decimal(margin.updates, "up")
-        yield f"The perceptron's updates number at most {count}, if {margin.hypotheses}."
+        count = f"{decimal(margin.updates, 'up')} updates"
+        count = console.counted(int(margin.updates), "update") if small else count
+        yield f"The perceptron makes at most {count}, if {margin.hypotheses}."
 
 
 def _point_lines(system: "System", point: "Vector") -> Iterator[str]:

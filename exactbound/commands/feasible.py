@@ -48,8 +48,8 @@ def feasible(
 
     `start` and `step_bound` describe the perceptron whose updates are bounded.
 
-    >>> feasible(System([[1, 0], [0, 1], [-1, -1], [5, 5]])).conflict
-    ('row 3', 'row 4')
+    >>> feasible(System([[1, 0], [0, 1], [-2, 0]])).conflict
+    ('row 1', 'row 3')
     """
     budget = Budget.of(time_limit)
     system = as_system(source, **reading)
@@ -61,7 +61,7 @@ def feasible(
         verdict.point,
         verdict.multipliers,
         tuple(system.row_names[i] for i in verdict.conflict) or None,
-        margin(system, model, verdict.point, budget.share(0.5)) if verdict.point else None,
+        margin(system, model, verdict.point, budget.share(0.2)) if verdict.point else None,
     )
     if output is not None and result.feasible is not None:
         write_certificate(output, system, model, _claims(result))

@@ -22,7 +22,7 @@ def hard_instances(
 
     >>> first, second = hard_instances("determinant", 2)
     >>> print(first.name, first.answer, second.name, second.answer, sep="; ")
-    unimodular 5 × 5 (#0); 1; singular 4 × 4 (#1); 0
+    unimodular 5 × 5 (#0); 1; singular 5 × 5 (#1); 0
     """
     check_quantity(quantity)
     if dtype not in ("float32", "float64", np.float32, np.float64):

@@ -51,7 +51,7 @@ class Task:
     @property
     def weighted(self) -> kernels.Flags:
         """The rows to which a class weight applies: "the rest" has none."""
-        return (self.training.classes == self.positive) | self.alone
+        return np.asarray((self.signs > 0) | self.alone)
 
     def orders(self) -> Iterator[Places]:
         """Each epoch's order. The library applies one permutation again and again."""

@@ -39,9 +39,13 @@ class ClassCheck:
 
 @dataclass(frozen=True, repr=False)
 class PerceptronCheck(Check):
-    """One run for two classes; for more, one for each class against the rest."""
+    """One run for two classes; for more, one for each class against the rest.
+
+    On sparse input the library runs another algorithm, with a `damped_intercept`.
+    """
 
     runs: tuple[ClassCheck, ...]
+    damped_intercept: bool
 
     @property
     def agrees(self) -> bool:
@@ -51,6 +55,8 @@ class PerceptronCheck(Check):
     def lines(self) -> Iterator[str]:
         verb = "makes every decision of" if self.agrees else "parts from"
         yield f"scikit-learn's Perceptron {verb} the exact run."
+        if self.damped_intercept:
+            yield "The input is sparse, so the intercept takes steps 1/100 the size, in both."
         for run in self.runs:
             rival = "the other" if len(self.runs) == 1 else "the rest"
             yield f"Class {run.label!r} against {rival}:"
@@ -93,7 +99,7 @@ def check_perceptron(
                     replay(task, binary),
                 )
             )
-    return PerceptronCheck(tuple(runs))
+    return PerceptronCheck(tuple(runs), 0 < training.decay < 1)
 
 
 def _separable(task: "Task", reading: "Reading", budget: Budget) -> bool | None:

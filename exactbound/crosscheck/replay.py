@@ -102,7 +102,7 @@ class _ExactRun:
         return coefficients, self.offset * self.reading.decay / self.scale
 
     def _record(self, rows: list[int]) -> int:
-        """Take note of updates. Their loss, if the stopping rule needs it, takes them one by one."""
+        """Note these updates, or make them one by one if the stopping rule needs their loss."""
         if not self.needs_loss:
             self.pending.update(rows)
             return 0

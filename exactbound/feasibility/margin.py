@@ -55,10 +55,9 @@ def margin(system: System, model: StepModel, point: Vector, budget: Budget) -> M
     if not asks_separation(system):
         return None
     ones = Polyhedron(system.numerators, list(map(mpq, system.denominators)))
-    cone = Polyhedron(system.numerators, [mpq(0)] * len(system))
 
     def least_score(w: Vector) -> mpq:
-        return min(slack / scale for slack, scale in zip(cone.slacks(w), system.denominators))
+        return min(map(mpq, ones.products(w), system.denominators))
 
     def signed_square(w: Vector) -> mpq:
         w = whole(w)

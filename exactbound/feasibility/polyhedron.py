@@ -47,12 +47,16 @@ class Polyhedron:
         b = [-slack / denominator for slack in self.slacks(origin)]
         return Polyhedron(self.rows, b, self.equalities)
 
+    def products(self, integers: Iterable[mpq | int]) -> list[int]:
+        """Each row·x, for a vector of whole numbers."""
+        column = fmpz_mat(self.dimension, 1, list(map(int, integers)))
+        return list(map(int, (self.matrix * column).entries()))
+
     def slacks(self, x: Iterable[mpq]) -> list[mpq]:
         """Each row·x − b, times the common denominator of x."""
         numerators, denominator = scaled(x)
-        products = self.matrix * fmpz_mat(self.dimension, 1, numerators)
         scale = mpz(denominator)
-        return [int(product) - b * scale for product, b in zip(products.entries(), self.b)]
+        return [product - b * scale for product, b in zip(self.products(numerators), self.b)]
 
     def violations(self, x: Vector, work: Work) -> dict[int, mpq]:
         """The rows that x violates, each with a measure of its distance from x."""
