@@ -84,23 +84,21 @@ def maximise(
     bases: Indices,
     weights: Floats,
     points: Floats,
-) -> int:
+) -> bool:
     """Maximise each goal over {y : y·normals ≤ heights}, by the dual simplex method.
 
     The first 2n normals are e₁, −e₁, e₂, … and the last is the guard. Each basis stays dual
-    feasible, so its `weights` bound the maximum wherever the pivots stop. Returns the number of
-    bases visited, or −1 if the polytope is empty.
+    feasible, so its `weights` bound the maximum wherever the pivots stop. Returns False if the
+    polytope is empty.
     """
     n, count = normals.shape
     work, out, excess = np.empty((n, 2 * n)), np.empty((4, n)), np.empty(count)
-    visited = 0
     for v in range(len(goals)):
         basis, goal = bases[v], goals[v]
         if basis[0] == COLD:
             for r in range(n):
                 basis[r] = 2 * r + (goal[r] < 0)
         for pivots in range(MAX_PIVOTS + 1):
-            visited += 1
             _vertex(normals, heights, goal, basis, work, out)
             for j in range(count):
                 excess[j] = -heights[j]
@@ -116,11 +114,11 @@ def maximise(
                 break
             leaving = _leaving(normals, entering, work, out)
             if leaving < 0:
-                return -1
+                return False
             basis[leaving] = GUARD if entering == count - 1 else entering
         for r in range(n):
             weights[v, r], points[v, r] = out[0, r], out[1, r]
-    return visited
+    return True
 
 
 @kernel

@@ -6,7 +6,7 @@ least solution takes a few sparse linear solves, however slowly the runs themsel
 towards it. New multipliers at that solution give the next policy, and the heights only fall.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,14 +23,14 @@ NO_MOVE = -1
 
 def section(
     walls: Walls, template: Template, piece: int, side: int, goals: Floats, bases: Indices
-) -> tuple[Floats, Floats, int]:
+) -> tuple[Floats, Floats, bool]:
     """Maximise each goal over the piece's violated part, slid onto the side's wall.
 
-    Returns the multipliers, the best points, and the count of bases visited (−1 if it is empty).
+    Returns the multipliers, the best points, and whether the piece has such a part at all.
     """
     normal, offset = walls.normals[side], walls.offsets[side]
     weights, points = np.zeros_like(goals), np.zeros_like(goals)
-    visited = maximise(
+    reached = maximise(
         np.vstack([template.directions, normal]).T.copy(),
         np.append(template.heights[piece], offset),
         goals - np.outer(goals @ normal, normal),
@@ -39,7 +39,7 @@ def section(
         weights,
         points,
     )
-    return weights, points + np.outer(offset - points @ normal, normal), visited
+    return weights, points + np.outer(offset - points @ normal, normal), reached
 
 
 @dataclass(frozen=True)
@@ -59,32 +59,30 @@ class Policy:
     copies: Flags
     points: Floats
     reached: Flags
-    visited: int
 
     @classmethod
     def best_for(cls, walls: Walls, template: Template) -> "Policy":
         bases, heights = template.bases, template.heights
         weights, points = np.empty(bases.shape), np.empty(bases.shape)
-        visited = np.empty(template.following.shape, np.int64)
-        for i, a in np.ndindex(visited.shape):
+        reached = np.empty(template.following.shape, bool)
+        for i, a in np.ndindex(reached.shape):
             cold = bases[i, a, :, 0] == COLD
             bases[i, a, cold] = bases[i - 1, a, cold]  # dual feasible in any piece
             found = section(walls, template, i, a, template.directions, bases[i, a])
-            weights[i, a], points[i, a], visited[i, a] = found
+            weights[i, a], points[i, a], reached[i, a] = found
         cosines, pieces = walls.cosines(template.directions), np.arange(len(heights))
         constants = (cosines + (weights * (bases == GUARD)).sum(-1)) * walls.offsets[:, None]
         constants += MARGIN * template.size * (1 + abs(weights).sum(-1))
         weights[bases < 0], bases = 0, np.maximum(bases, 0)
         values = constants + (weights * heights[pieces[:, None, None, None], bases]).sum(-1)
         stays = (template.following == pieces[:, None])[..., None]
-        idle = (visited < 0)[..., None] | (stays & (cosines <= 0))
+        idle = ~reached[..., None] | (stays & (cosines <= 0))
         copies = ~idle & (cosines <= 0) & (values >= heights[:, None])
         constants[copies], weights[copies] = 0, np.eye(bases.shape[-1])[0]
         bases[copies] = np.nonzero(copies)[2][:, None]
         constants[idle], weights[idle] = -np.inf, 0
         gains = np.maximum(cosines, 0) * walls.steps[:, None]
-        work = int(abs(visited).sum())
-        return cls(template, bases, weights, constants, gains, copies, points, visited >= 0, work)
+        return cls(template, bases, weights, constants, gains, copies, points, reached)
 
     @property
     def floor(self) -> Floats:
@@ -123,9 +121,13 @@ class Solution(NamedTuple):
     stuck: Flags
     factors: Any
 
+    @property
+    def template(self) -> Template:
+        return replace(self.policy.template, heights=self.heights)
 
-def solve(policy: Policy) -> tuple[Solution | None, int]:
-    """The least heights that meet the policy's demands, and the number of linear solves.
+
+def solve(policy: Policy) -> Solution | None:
+    """The least heights that meet the policy's demands.
 
     Any choice of moves that contracts gives heights below the least, and switching to a move that
     demands more keeps that so (Howard). None means that rounding errors have taken over.
@@ -135,17 +137,17 @@ def solve(policy: Policy) -> tuple[Solution | None, int]:
     causes[policy.copies[policy.sources(causes)] & ~stuck] = NO_MOVE  # copies may form a cycle
     solution = _evaluate(policy, causes, stuck)
     solution = solution or _evaluate(policy, np.where(stuck, causes, NO_MOVE), stuck)
-    for count in range(1, MAX_SOLVES):
+    for _ in range(MAX_SOLVES):
         if solution is None:
-            return None, count
+            return None
         least = solution.heights + MARGIN * policy.template.size / 64
         causes = np.where(policy.floor > least, NO_MOVE, solution.causes)
         causes = policy.raised(solution.heights, np.maximum(least, policy.floor), causes)[1]
         causes[stuck] = solution.causes[stuck]
         if np.array_equal(causes, solution.causes):
-            return solution, count
+            return solution
         solution = _evaluate(policy, causes, stuck)
-    return None, MAX_SOLVES
+    return None
 
 
 def _evaluate(policy: Policy, causes: Indices, stuck: Flags) -> Solution | None:

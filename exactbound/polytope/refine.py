@@ -8,7 +8,7 @@ an artefact of the template, and a facet should cut it off.
 import numpy as np
 from scipy.optimize import nnls
 
-from exactbound.polytope.kernels import COLD, Flags, Floats
+from exactbound.polytope.kernels import COLD, Flags, Floats, Indices
 from exactbound.polytope.policy import NO_MOVE, Policy, Solution, section
 from exactbound.polytope.template import CEILING, Walls, unit
 
@@ -19,10 +19,10 @@ SAME = 1 - 1e-13  # the cosine above which two directions are one
 
 def farthest(walls: Walls, policy: Policy) -> tuple[Floats, float]:
     """A few of the points where jumps begin or end that are farthest out, and their distance."""
-    template, found = policy.template, [np.zeros((1, len(walls.units)))]
+    template, found = policy.template, [np.zeros((1, walls.rank))]
     distances = np.linalg.norm(policy.points - walls.origin, axis=-1) * policy.reached[..., None]
     tops = (distances.max(axis=-1) + walls.steps) * policy.reached
-    probes = np.random.default_rng(len(template.directions)).normal(size=(32, len(walls.units)))
+    probes = np.random.default_rng(len(template.directions)).normal(size=(32, walls.rank))
     for i, a in zip(*np.unravel_index(np.argsort(-tops, axis=None)[:24], tops.shape)):
         goals = np.vstack([probes, policy.points[i, a, distances[i, a].argmax()] - walls.origin])
         for _ in range(2 * policy.reached[i, a]):
@@ -39,12 +39,10 @@ def _outermost(points: Floats, origin: Floats) -> Floats:
 
 
 def importance(walls: Walls, solution: Solution) -> Floats:
-    """How much each height matters in itself: to closing the template, or else to the norm."""
-    if solution.stuck.any():
-        return solution.stuck * 1.0
-    distances = np.maximum(solution.heights - solution.policy.template.directions @ walls.origin, 0)
+    """How much each height matters in itself to the bound."""
+    distances = np.maximum(solution.heights - solution.template.directions @ walls.origin, 0)
     weights: Floats = (distances / (distances.max() or 1)) ** SHARPNESS
-    weights[:, : 2 * len(walls.units)] += 0.003  # the ranges of the coordinates matter a little
+    weights[:, : 2 * walls.rank] += 0.003  # the ranges of the coordinates matter a little
     return weights
 
 
@@ -63,18 +61,24 @@ def outward(walls: Walls, policy: Policy, points: Floats) -> Floats:
     return directions[~close.any(axis=1) & directions.any(axis=1)]
 
 
-def cuts(walls: Walls, solution: Solution, quota: int) -> Floats:
-    """At most `quota` new directions, the most promising first."""
-    policy, seeds = solution.policy, importance(walls, solution)
+def cuts(
+    walls: Walls, solution: Solution, policy: Policy, weights: Floats | Flags, quota: int
+) -> Floats:
+    """At most `quota` new directions, to lower the weighted sum of the heights."""
     sources = policy.sources(solution.causes)
-    flow = solution.factors.solve(seeds.ravel() / seeds.sum(), "T").reshape(seeds.shape)
+    flow = solution.factors.solve(weights.ravel() / (weights.sum() or 1), "T").reshape(
+        weights.shape
+    )
     flow *= (solution.causes != NO_MOVE) & ~policy.copies[sources]
     chosen = np.argsort(-flow, axis=None)[: min(3 * quota, (flow > 1e-9).sum())]
     piece, side, direction = (part.ravel()[chosen] for part in sources)
-    candidates, depths = np.zeros((len(chosen), len(walls.units))), np.zeros(len(chosen))
+    candidates, depths = np.zeros((len(chosen), walls.rank)), np.zeros(len(chosen))
+    closed = not solution.stuck.any()
     for i, a in set(zip(piece, side)):
         group = (piece == i) & (side == a)
-        candidates[group], depths[group] = _deepest_cuts(walls, policy, i, a, direction[group])
+        candidates[group], depths[group] = _deepest_cuts(
+            walls, policy, i, a, direction[group], closed
+        )
     twins = (candidates @ candidates.T > SAME) | np.eye(len(chosen), dtype=bool)
     first = twins.argmax(axis=1) if len(chosen) else chosen
     scores = np.bincount(first, depths * flow.ravel()[chosen])
@@ -83,7 +87,7 @@ def cuts(walls: Walls, solution: Solution, quota: int) -> Floats:
 
 
 def _deepest_cuts(
-    walls: Walls, policy: Policy, piece: int, side: int, places: Floats
+    walls: Walls, policy: Policy, piece: int, side: int, places: Indices, closed: bool
 ) -> tuple[Floats, Floats]:
     """For the point that answers each of these directions, the best of four cuts and its depth.
 
@@ -96,7 +100,9 @@ def _deepest_cuts(
     edges = (policy.weights[at][..., None] * template.directions[policy.bases[at]]).sum(axis=1)
     normal = walls.normals[side]
     zigzag = (walls.cosines(asked).T == 0) | (np.arange(len(walls.steps)) == side)
-    separating = [_separating(cloud, normal, *pair) for pair in zip(points, edges)]
+    separating = np.zeros_like(points)
+    if closed:  # until then, these only make it larger
+        separating[:] = [_separating(cloud, normal, *pair) for pair in zip(points, edges)]
     across = asked - np.outer(asked @ normal, normal)
     vectors = np.vstack([separating, edges, across, walls.flattened(asked, zigzag)])
     lengths, options = np.linalg.norm(vectors, axis=1), walls.snapped(vectors)
@@ -114,10 +120,10 @@ def _reached_otherwise(walls: Walls, policy: Policy, piece: int, side: int) -> F
     jumps = moves & (policy.template.following == piece)
     steps = (walls.steps[:, None] * walls.normals)[np.nonzero(jumps)[1], None]
     parts = policy.points[jumps], policy.points[jumps] + steps, policy.points[piece, moves[piece]]
-    cloud = np.vstack(parts).reshape(-1, len(walls.units))
+    cloud = np.vstack(parts).reshape(-1, walls.rank)
     if piece == 0 or not len(cloud):
-        cloud = np.vstack([cloud, np.zeros(len(walls.units))])
-    keys = cloud @ np.sqrt(np.arange(len(walls.units)) + np.pi) / policy.template.size
+        cloud = np.vstack([cloud, np.zeros(walls.rank)])
+    keys = cloud @ walls.generic / policy.template.size
     return cloud[np.unique(keys.round(11), return_index=True)[1]]
 
 

@@ -7,14 +7,16 @@ import numpy as np
 
 from exactbound.budget import Advance, Budget
 from exactbound.polytope import refine
+from exactbound.polytope.kernels import Flags, Floats
 from exactbound.polytope.policy import Policy, Solution, solve
 from exactbound.polytope.template import Template, Walls
 
 PATIENCE = 5  # rounds over which the bound must fall by GAIN for the search to go on
 GAIN = 1.004
-MAX_ROUNDS = 200
-IDLE_ROUNDS = 3
-MAX_FACETS = {1: 4000, 2: 4000, 3: 3000, 4: 1500, 5: 800, 6: 600}  # by rank, for a quick check
+UNION_GAIN = 1.01  # less is not worth the longer certificate
+MAX_ROUNDS = 100
+IDLE_ROUNDS = 3  # a direction that is of no use for so long is dropped
+MAX_FACETS = {1: 4000, 2: 4000, 3: 2500, 4: 1000, 5: 700, 6: 450}  # by rank, for a quick check
 
 
 class Proposal(NamedTuple):
@@ -32,65 +34,83 @@ class Meter:
     advance: Advance
     spent: float = 0.0
 
-    def charge(self, seconds: float) -> None:
-        self.spent += seconds
-        self.advance(seconds)
-
     def affords(self, seconds: float) -> bool:
         return self.spent + seconds <= self.budget.seconds and not self.budget.expired()
+
+    def pays(self, seconds: float) -> bool:
+        if not self.affords(seconds):
+            return False
+        self.spent += seconds
+        self.advance(seconds)
+        return True
 
 
 def propose(walls: Walls, meter: Meter) -> list[Proposal]:
     """One convex piece, if one is found; and before it a union, if that is clearly better."""
-    convex = _descend(walls, Template.box(*walls.normals.shape), meter)
+    convex = _shrink(walls, _close(walls, meter), meter)
     if convex is None:
         return []
-    template = replace(convex.solution.policy.template, heights=convex.solution.heights)
-    pieces = len(walls.steps) + 1  # at most
+    template, pieces = convex.solution.template, len(walls.steps) + 1  # at most
     if (
         not walls.steps.any()
-        or pieces * len(template.idle) > MAX_FACETS[len(walls.units)]
+        or pieces * len(template.directions) > MAX_FACETS[walls.rank]
         or not meter.affords(2 * pieces * _round_cost(template))
     ):
         return [convex]
-    union = _descend(walls, template.split(walls), meter)
-    return [union, convex] if union and union.distance * 1.01 < convex.distance else [convex]
+    union = _shrink(walls, _settle(walls, template.split(walls), meter), meter)
+    return [union, convex] if union and union.distance * UNION_GAIN < convex.distance else [convex]
 
 
-def _descend(walls: Walls, template: Template, meter: Meter) -> Proposal | None:
-    best, distances = None, []
+def _close(walls: Walls, meter: Meter) -> Solution | None:
+    """Add directions to a box until no height is stuck at the ceiling."""
+    template = Template.box(len(walls.steps), walls.rank)
     for _ in range(MAX_ROUNDS):
-        if not meter.affords(_round_cost(template)):
+        solution = _settle(walls, template, meter)
+        if solution is None or not solution.stuck.any():
+            return solution
+        policy = Policy.best_for(walls, solution.template)
+        used = refine.in_use(policy)
+        if used.sum() > 2 * MAX_FACETS[walls.rank]:
             break
-        meter.charge(_round_cost(template))
-        solution = _settle(walls, template)
-        if solution is None:
+        added = refine.cuts(walls, solution, policy, solution.stuck * used, 8 + used.sum() // 8)
+        template = policy.template.changed(used, added)
+    return None
+
+
+def _shrink(walls: Walls, solution: Solution | None, meter: Meter) -> Proposal | None:
+    """Add directions to invariant pieces for as long as the bound falls."""
+    best, distances = None, list[float]()
+    while solution and not solution.stuck.any() and len(distances) < MAX_ROUNDS:
+        policy = Policy.best_for(walls, solution.template)
+        points, distance = refine.farthest(walls, policy)
+        weights = refine.importance(walls, solution)
+        used = refine.in_use(policy) | (weights.max(axis=0) > 0.3)
+        room = MAX_FACETS[walls.rank] // len(weights) - used.sum()
+        if room >= 0:
+            best = Proposal(solution, distance)
+        distances.append(distance)
+        if len(distances) > PATIENCE and distances[-PATIENCE - 1] <= GAIN * distance:
             break
-        policy = Policy.best_for(walls, replace(template, heights=solution.heights))
-        added = refine.cuts(
-            walls, solution._replace(policy=policy), max(8, len(template.idle) // 4)
-        )
-        useful = refine.in_use(policy)
-        if not solution.stuck.any():
-            points, distance = refine.farthest(walls, policy)
-            best, distances = Proposal(solution, distance), [*distances, distance]
-            added = np.vstack([added, refine.outward(walls, policy, points)])
-            useful |= refine.importance(walls, solution).max(axis=0) > 0.3
-        if len(distances) > PATIENCE and distances[-PATIENCE - 1] <= GAIN * distances[-1]:
-            break
-        idle = np.where(useful, 0, template.idle + 1)
-        template = replace(policy.template, idle=idle).changed(idle < IDLE_ROUNDS, added)
-        if template.heights.size > MAX_FACETS[len(walls.units)]:
-            break
+        added = refine.cuts(walls, solution, policy, weights, np.clip(room, 0, 8 + used.sum() // 4))
+        added = np.vstack([added, refine.outward(walls, policy, points)])
+        solution = _settle(walls, _renewed(policy.template, used, added), meter)
     return best
 
 
-def _settle(walls: Walls, template: Template) -> Solution | None:
+def _renewed(template: Template, used: Flags, added: Floats) -> Template:
+    idle = np.where(used, 0, template.idle + 1)
+    return replace(template, idle=idle).changed(idle < IDLE_ROUNDS, added)
+
+
+def _settle(walls: Walls, template: Template, meter: Meter) -> Solution | None:
     """Two policies: new directions get their heights in the first and are used in the second."""
-    first = solve(Policy.best_for(walls, template))[0]
-    return first and solve(Policy.best_for(walls, replace(template, heights=first.heights)))[0]
+    if not meter.pays(_round_cost(template)):
+        return None
+    first = solve(Policy.best_for(walls, template))
+    return first and solve(Policy.best_for(walls, first.template))
 
 
 def _round_cost(template: Template) -> float:
+    """Nominal seconds to settle a template and choose new directions, fitted to measurements."""
     pieces, sides, count, rank = template.bases.shape
-    return 3e-3 + pieces * sides * (2e-4 + count * rank * (count + 400) * 5e-9) + count * 1e-4
+    return 5e-3 + pieces * sides * (2e-4 + count * rank * (count + 400) * 5e-9) + count * 1e-4

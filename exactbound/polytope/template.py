@@ -1,6 +1,5 @@
 """The search's picture of the problem, in floats and in orthonormal coordinates."""
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -45,6 +44,15 @@ class Walls:
             for axis, unit, square in zip(chart.basis, units, squares)
         ]
         return cls(*(np.array(part, float) for part in (normals, offsets, steps, units, origin)))
+
+    @property
+    def rank(self) -> int:
+        return len(self.units)
+
+    @property
+    def generic(self) -> Floats:
+        """A direction in no special position, along which distinct points differ."""
+        return np.sqrt(np.arange(self.rank) + np.pi)
 
     def cosines(self, directions: Floats) -> Floats:
         """One row a side, one column a direction."""
@@ -114,7 +122,7 @@ class Template:
     def split(self, walls: Walls) -> "Template":
         """From one piece, make one for the start and one for each wall, which its jumps enter."""
         planes = np.column_stack([walls.normals, walls.offsets])
-        signs = np.sign(walls.normals @ [math.sqrt(i + math.pi) for i in range(len(walls.units))])
+        signs = np.sign(walls.normals @ walls.generic)
         wall = np.unique((planes * signs[:, None]).round(12), axis=0, return_inverse=True)[1]
         count = wall.max() + 2
         return Template(
