@@ -1,11 +1,10 @@
 """Check an exactbound certificate, trusting nothing in it: python checker.py CERT [METHOD].
 
-Exit status: 0 the claims hold, 1 a claim is rejected, 2 the file is malformed.
-
 A run moves x to x + ηa on any row a·x > b or a·x ≥ b that x violates. The size η is anything in
 [0, U] ("bounded"), exactly U ("constant") or λ(b − a·x)/|a|² ("projection"). Each method has a
 rule in `Checker`, whose parameters are the claim's fields; it raises `Refusal` unless the claim
 is proved. Lengths and volumes are kept squared. docs/certificates.md gives the proofs.
+The exit status is 0 if the claims hold, 1 if one is rejected, and 2 if the file is malformed.
 """
 
 import json
@@ -181,7 +180,7 @@ class Checker:
         """Why the claim is rejected, or None if it holds."""
         try:
             getattr(self, method)(**claim)
-        except (Refusal, IndexError) as error:
+        except (Refusal, IndexError) as error:  # a row, side or piece may be named but missing
             return str(error)
         return None
 
@@ -208,9 +207,8 @@ class Checker:
         require(least > 0 and least**2 >= squared * (direction @ direction), "a row is closer")
         if updates is not None:
             self.needs("constant")
-            z = centre or self.start
+            offset = self.start.plus(-1, z := centre or self.start)
             drop = self.U * min(2 * (a @ z - b) - self.U * (a @ a) for a, _, b in self.sides)
-            offset = self.start.plus(-1, z)
             require(drop > 0 and offset @ offset // drop <= updates, "more updates are possible")
 
     def fejer(self, norm_squared: Q, centre: Vector) -> None:
@@ -238,11 +236,8 @@ class Checker:
         near, far = (Q(1, 2 ** min(e, bits(U) + 256)) for e in (power - D, power))
         second = 2 * (h * far + U * (root(Q(2**odd)) + near)) if self.sides else Q(0)
         first = (4 if self.sides else 1) * (self.start2 + h)
-        for factor, e in [
-            (Q(1), log2_norm),
-            *([] if norm_squared is None else [(norm_squared, 0)]),
-        ]:
-            require(fits(first, factor, e) and fits(second**2, factor, e - power), "it is too low")
+        for c, e in ((Q(1), log2_norm), (norm_squared, 0)):  # each claims |x|² ≤ c·4^e
+            require(c is None or (fits(first, c, e) and fits(second**2, c, e - power)), "too low")
 
     def paper(self, norm_squared: Q, normalised_kappa_squared: Q) -> None:
         """Theorem 6.1 (h = 0), or if b ≠ 0 (7.1) on the rows (a, −b) and (0, 1), both corrected:
@@ -274,6 +269,7 @@ class Checker:
 
         @lru_cache(2**20)
         def climb(subset: frozenset[int]) -> tuple[Q, int]:  # the largest R², the volume
+            self.tell("chains", 1, 1)
             best, size = Q(0), volume([lines[i] for i in subset])
             for i in subset:
                 R2, below = climb(subset - {i})
@@ -282,7 +278,7 @@ class Checker:
             return best, size
 
         at_least(norm_squared, self.start2)
-        most = closed_form(u2, len(first_basis(lines)[0]), q2)
+        most = closed_form(u2, len(first_basis(lines)[0]), q2)  # only thin bases can pass `room`
         for basis in self.thin_subsets(lines, lengths, room / most) if most else ():
             own = closed_form([u2[i] for i in basis], len(basis), q2)
             if own * prod(lengths[i] for i in basis) > room * volume([lines[i] for i in basis]):
@@ -339,37 +335,34 @@ class Checker:
         basis = [rows[order[i]] for i in first_basis(columns)[0]]
         kept, minor = first_basis(basis)  # on these columns, volume/det² is one number for bases
         top, bottom = limit.as_integer_ratio()
-        det_top = top * volume(basis)
+        det_top, sizes = top * volume(basis), range(1 if any_size else len(kept), len(kept) + 1)
+        counts = [sum(comb(k - i, size) for size in sizes) for i in range(k)]  # from row i on
 
-        @cache
-        def count(rows: int, more: int) -> int:
-            return sum(comb(rows, size) for size in range(1 if any_size else more, more + 1))
-
-        def walk(chosen: list[int], left: Matrix, pivot: int, before: int, after: int) -> Any:
-            """Extend `chosen` from the rows `left`. Then `after` subsets are still to do."""
+        def walk(chosen: list[int], left: Matrix, pivot: int, before: int) -> Iterator[list[int]]:
+            """Extend `chosen`, which has this pivot and weight, from the rows that are `left`."""
             first, more = k - len(left[0]), len(left)
             later, stop = [*zip(range(first, k), *left)], k if any_size else k - more + 1
             for i, *minors in later[: stop - first]:
                 if before * prod(w[i : i + more]) <= top:
                     return  # a volume is a whole number, and weights only fall from here
                 if more > 2 or k - i > 200 or not chosen:
-                    self.tell("subsets", after + count(k - i, more), count(k, len(kept)))
+                    self.tell("subsets", counts[chosen[0] if chosen else i], counts[0])
                 weight, place = before * w[i], i - first
                 if (any_size or more == 1) and 0 < dot(minors, minors) * top < weight:
-                    yield [*chosen, order[i]]  # a volume is the sum of all the squared minors
+                    yield [*chosen, i]  # a volume is the sum of all the squared minors
                 if more > 2 and i < k - 1 and any(minors):
                     lead, rest = eliminate(left, place, pivot)
-                    beyond = after + count(k - i - 1, more)
-                    yield from walk([*chosen, order[i]], rest, lead, weight, beyond)
+                    yield from walk([*chosen, i], rest, lead, weight)
                 elif more == 2 and i < k - 1:  # det = (xv − yu)/pivot; `far` is a quick first test
                     (x, y), bar = minors, weight * (pivot * minor) ** 2
                     far = isqrt((bar * w[i + 1] - 1) // det_top)
                     for j in [j for j, u, v in later[place + 1 :] if 0 < abs(x * v - y * u) <= far]:
                         _, u, v = later[j - first]
                         if (x * v - y * u) ** 2 * det_top < bar * w[j]:
-                            yield [*chosen, order[i], order[j]]
+                            yield [*chosen, i, j]
 
-        yield from walk([], [columns[j] for j in kept], 1, bottom, 0) if kept else ()
+        found = walk([], [columns[j] for j in kept], 1, bottom) if kept else ()
+        return ([order[i] for i in subset] for subset in found)
 
     def witness(self, norm_squared: Q, x: Vector, steps: Whole, run: Run) -> None:
         """A block is a translation, so if its first and last passes are legal, all are."""
@@ -416,8 +409,8 @@ class Checker:
             level, depth = level - seen, depth + 1
             seen |= level
         ends = [pick(seen, key=itemgetter(j)) for j in range(self.n) for pick in (min, max)]
-        ends.append(max(seen, key=lambda x: dot(x, x)))
-        covers(norm_squared, ranges, [Vector(x, scale) for x in ends])
+        farthest = max(seen, key=lambda x: dot(x, x))
+        covers(norm_squared, ranges, [Vector(x, scale) for x in (farthest, *ends)])
 
     def polytope(
         self, norm_squared: Q, ranges: Ranges, basis: list[Vector], radius: Whole, pieces: Pieces
@@ -429,6 +422,7 @@ class Checker:
         frame = [[*(-1 if i == m else int(i == j) for j in range(m)), radius] for i in range(m + 1)]
         tips = [[radius * (m if i == j else -1) for j in range(m)] for i in range(m + 1)]
         corners = {labels - {i}: Vector((*tip, 1)) for i, tip in enumerate(tips)}
+        faces: list[Matrix] = [[*frame, *facets] for facets, _ in pieces]
 
         def span(x: Vector, y: Vector) -> Vector:  # x + Σ y_i·e_i
             return reduce(lambda x, i: x.plus(Q(y.top[i], y.bottom), basis[i]), range(m), x)
@@ -437,7 +431,6 @@ class Checker:
             for facet in faces[piece]:
                 require(all(dot(facet, p.top) >= 0 for p in points), "a point leaves its piece")
 
-        faces: list[Matrix] = [[*frame, *facets] for facets, _ in pieces]
         require(all(len(facet) == m + 1 for facet in chain(*faces)), "a facet has a wrong length")
         inside(0, {Vector((0,) * m + (1,))})
         for piece, (facets, following) in enumerate(pieces):
@@ -470,10 +463,10 @@ def covers(norm_squared: Q, ranges: Ranges, points: list[Vector]) -> None:
         require(all(low <= Q(x.top[j], x.bottom) <= high for x in points), "a range is short")
 
 
-ROWS = {"A": list[Vector], "b": list[Q], "relations": list[Literal[">", ">=", "="]]}
+Relation = Literal[">", ">=", "="]
+INSTANCE = {"A": list[Vector], "b": list[Q], "relations": list[Relation], "x0": Vector, "U": Q}
 MODEL = {"step": Literal["bounded", "constant", "projection"], "relaxation": Q}
-OUTLINE = {"format": str, "version": int, "claims": list, "model": MODEL}
-OUTLINE["instance"] = {**ROWS, "x0": Vector, "U": Q}
+OUTLINE = {"format": str, "version": int, "claims": list, "model": MODEL, "instance": INSTANCE}
 BOUND = "every iterate has |x|² ≤ {up[norm_squared]}"
 STATEMENTS = {  # the methods, quickest first
     "feasible": "the system has a solution",
@@ -484,7 +477,7 @@ STATEMENTS = {  # the methods, quickest first
     "horizon": BOUND + ", for the first {down[steps]} steps",
     **dict.fromkeys(("fejer", "lattice", "paper", "ladder"), BOUND),
     **dict.fromkeys(("polytope", "orbit"), BOUND + " and {down[ranges]} ≤ x ≤ {up[ranges]}"),
-    "kappa": "κ² is at least {down[squared]} and at most {up[squared]}",
+    "kappa": "κ² is {enclosed[squared]}",
 }
 CLAUSES = {  # added unless the field is null or false
     "bitlength": ("norm_squared", " and |x|² ≤ {up[norm_squared]}"),
@@ -497,26 +490,26 @@ CLAUSES = {  # added unless the field is null or false
 def restate(method: str, claim: dict[str, Any]) -> str:
     given = {name: x for name, x in claim.items() if x is not None and x is not False}
     numbers = {k: x for k, x in given.items() if isinstance(x, int | Q) or k == "ranges"}
-    down, up = ({k: shown(x, way) for k, x in numbers.items()} for way in (floor, ceil))
+    down, up, both = ({k: shown(x, way) for k, x in numbers.items()} for way in (floor, ceil, None))
     field, clause = CLAUSES.get(method, ("", ""))
-    return (STATEMENTS[method] + clause * (field in given)).format(down=down, up=up)
+    return (STATEMENTS[method] + clause * (field in given)).format(down=down, up=up, enclosed=both)
 
 
-def shown(x: Any, way: Callable[[Q], int] | None = None) -> str:
-    """A number, rounded or marked ≈ if it is long; or the start of a list of them, or of ranges."""
+def shown(x: Any, way: Any = None) -> str:
+    """A number: if long, rounded this way or enclosed. Or the start of a list, or of ranges."""
     if isinstance(x, list):
         entries = [entry[way is ceil] if isinstance(entry, tuple) else entry for entry in x[:8]]
         return f"({', '.join(shown(entry, way) for entry in entries)}{', …' * (len(x) > 8)})"
     e = (x.numerator.bit_length() - x.denominator.bit_length()) * 30103 // 100000 - 7
-    rounded = Decimal(f"{(way or round)(x / Q(10) ** e)}e{e}")
-    return str(x) if bits(x) < 50 else f"{'' if way else '≈'}{rounded:g}"
+    low, high = (f"{Decimal(f'{step(x / Q(10) ** e)}e{e}'):g}" for step in (floor, ceil))
+    return str(x) if bits(x) < 50 else {floor: low, ceil: high}.get(way, f"[{low}, {high}]")
 
 
 @lru_cache(2**16)
 def number(text: str) -> Q:
     match = re.fullmatch(r"(-?)([0-9]{1,1000000})(?:/([1-9][0-9]{0,999999}))?", text)
     if not match:
-        raise Refusal('a number is not "p" or "p/q", or has over a million digits')
+        raise Refusal(f'{text[:20]!a} is not a number "p" or "p/q" of up to a million digits')
     return Q(integer(match[2]) * (-1 if match[1] else 1), integer(match[3] or "1"))
 
 
@@ -570,8 +563,8 @@ def read(path: Path, tell: Tell) -> tuple[Checker, list[tuple[str, dict[str, Any
     require(U >= 0 and 0 < lam <= 2, "U must be at least 0, and λ above 0 and at most 2")
     require(methods, "it makes no claim")
     claims = []
-    for i, (method, claim) in enumerate(zip(methods, written), 1):
-        require(method in [*STATEMENTS], f"claim {i} has an unknown method")
+    for method, claim in zip(methods, written):
+        require(method in [*STATEMENTS], f"the method {str(method)[:20]!a} is unknown")
         fields = dict(get_annotations(getattr(Checker, method)))
         del fields["return"], claim["method"]
         claims.append((method, parse(claim, fields, n, method)))
@@ -589,12 +582,12 @@ def main(path: str, only: str | None = None) -> int:
     chosen = [(method, claim) for method, claim in claims if only in (None, method)]
     require(chosen, "no claim has that method")
     print(f"{checker}. Checking {len(chosen)} of {len(claims)} claims.")
-    faults = []
+    status = 0
     for method, claim in chosen:
         print(f"{method}: {restate(method, claim)}", flush=True)
-        faults.append(checker.fault(method, claim))
-        print("  holds" if faults[-1] is None else f"  REJECTED: {faults[-1]}")
-    return int(any(fault is not None for fault in faults))
+        status |= (fault := checker.fault(method, claim)) is not None
+        print("  holds" if fault is None else f"  REJECTED: {fault}")
+    return status
 
 
 if __name__ == "__main__":

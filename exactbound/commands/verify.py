@@ -128,8 +128,10 @@ class _Watch:
         if not self.reports:
             task = f"checking {self.method}: {_cost(what, total)}"
             self.advance: Advance = self.stack.enter_context(progress(task, 1))
-            self.left = total
+            self.what, self.left = what, total
         self.reports += 1
+        if what != self.what:
+            return
         if self.reports > REPORTS_ALLOWED and total > HOPELESS_SUBSETS and not self.patient:
             raise NotDecided(f"it takes {_cost(what, total)}; a time limit lets it go on")
         self.advance((self.left - left) / total)
