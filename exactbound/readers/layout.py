@@ -1,5 +1,6 @@
 """Finding the table in a grid of text: past titles, comments and empty rows and columns."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -54,11 +55,11 @@ def _sample(records: Iterator[Record], spaced: bool) -> tuple[list[list[str]], l
 
 
 def _is_comment(cells: list[str], spaced: bool) -> bool:
-    """Data can start with #, as #N/A, a colour and a column headed # do."""
+    """Data can start with #, as a spreadsheet's #N/A, a colour and a column headed # do."""
     first = cells[0]
-    if first[:1] != "#":
+    if first[:1] != "#" or re.fullmatch(r"#N/A|#[A-Z/0]+[!?]", first):
         return False
-    return first.startswith(("# ", "##")) or len(cells) == 1 or (spaced and first != "#N/A")
+    return spaced or len(cells) == 1 or first.startswith(("# ", "##"))
 
 
 def _checked(

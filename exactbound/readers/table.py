@@ -132,11 +132,8 @@ class _RowReader:
 
     def incomplete(self, line: int, column: int, cell: object) -> None:
         if not self._may_drop:
-            what = (
-                "the cell is empty"
-                if cell is None or cell == ""
-                else f"{quoted(cell)} is missing or NaN"
-            )
+            empty = cell is None or str(cell) == ""
+            what = "the cell is empty" if empty else f"{quoted(cell)} is missing or NaN"
             raise InputError(
                 f"{self._place(line, column)}: {what}; --drop-incomplete leaves out such rows"
             )

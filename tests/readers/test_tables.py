@@ -60,6 +60,7 @@ REFUSED = [
     ("1 2\n3 4 5\n6 7 8\n", "line 1, column 3: the row is ragged"),
     ("1O,2\n3,4\n", "line 1, column 1: '1O' is not a number"),
     ("l,2\n3,4\n", "line 1, column 1: 'l' is not a number"),
+    ("1\n#DIV/0!\n3\n", "line 2, column 1: '#DIV/0!' is not a number"),
     ("1O\n3\n", "line 1, column 1: '1O' is not a number"),
     ("x,y\ncm,kg\n1,2\n", "line 2, column 1 (x): 'cm' is not a number"),
     ("x,y\n1,2,3\n4,5,6\n", "line 1 looks like a header"),
