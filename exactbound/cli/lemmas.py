@@ -33,20 +33,15 @@ def command(file: str, values: bool, as_json: bool, **given: Any) -> int:
 
 
 def _lines(result: "LemmasResult", values: bool) -> Iterator[str]:
-    from exactbound.exact.rounding import brief
-
     yield _answer(result)
     if not result.statements:
         return
     yield from result.notes
     yield ""
-    table = [
-        (s.name, s.status, console.counted(s.cases, "case"), s.claim) for s in result.statements
-    ]
+    table = [(each.name, each.status, each.claim) for each in result.statements]
     for line, statement in zip(console.columns(table), result.statements):
         yield line
-        details = [f"{label} = {brief(value)}" for label, value in statement.values.items()]
-        for detail in (*details * values, *_remarks(statement)):
+        for detail in (*(_values(statement) if values else ()), *_remarks(statement)):
             yield f"      {detail}"
     for name, listed in (result.inclusions or {}).items():
         yield ""
@@ -63,7 +58,19 @@ def _answer(result: "LemmasResult") -> str:
     if result.holds:
         return f"All {len(result.statements)} statements hold, over {result.flats:,} flats."
     names = ", ".join(each.name for each in result.statements if each.holds is result.holds)
-    return f"{'Not decided' if result.holds is None else 'False'} with these radii: {names}."
+    return f"{'Not decided' if result.holds is None else 'False'}: {names}."
+
+
+def _values(statement: "Statement") -> Iterator[str]:
+    from exactbound.exact.rounding import brief, decimal
+
+    yield console.counted(statement.cases, "case")
+    for label, value in statement.values.items():
+        _, rounded, direction = label.partition(", rounded ")
+        shown = (
+            decimal(value, "up" if direction == "up" else "down", 6) if rounded else brief(value)
+        )
+        yield f"{label} = {shown}"
 
 
 def _remarks(statement: "Statement") -> Iterator[str]:

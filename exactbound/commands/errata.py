@@ -14,7 +14,7 @@ from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.projectors import projected_squared
 from exactbound.exact.roots import RootSum
-from exactbound.exact.rounding import brief, sqrt, to_integer
+from exactbound.exact.rounding import brief, sqrt, to_digits, to_integer
 from exactbound.gauge import Flats, radii
 from exactbound.gauge.section3 import kappas_squared
 from exactbound.gauge.statements import CLAIMS, Values
@@ -167,17 +167,17 @@ def _escape(name: str, system: System, fault: str = "") -> Erratum:
     printed, formula = _BOUNDS[name]
     bound = formula(system)
     steps, run = _leap(system, bound) if len(system) == 1 else _walk(system, bound)
-    reached = norm_squared(run[-1])
+    reached, last = norm_squared(run[-1]), ", ".join(map(brief, run[-1]))
     return Erratum(
         name + fault,
         printed,
         _instance(system),
-        f"the bound is {bound}, and step {steps:,} from 0 reaches ({', '.join(map(brief, run[-1]))})",
+        f"the bound is {bound}, and step {steps:,} from 0 reaches ({last})",
         bound.compare(reached) < 0,
         {
             "steps": mpq(steps),
             "|x|²": reached,
-            "printed bound, rounded up": bound.rounded("up", 24),
+            "printed bound, rounded up": to_digits(bound.rounded("up"), "up", 10),
         },
         _corrected(name),
         system,

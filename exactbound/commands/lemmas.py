@@ -12,7 +12,7 @@ from exactbound.budget import Budget
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.errors import InputError, NotDecided
 from exactbound.exact.numbers import Vector, whole_number
-from exactbound.exact.rounding import log2
+from exactbound.exact.rounding import to_digits
 from exactbound.gauge import Body, Flats, Radii, descent, planar, section3, section4, section5
 from exactbound.gauge.cuts import algorithm_4_1
 from exactbound.gauge.limits import Size
@@ -145,21 +145,16 @@ def _theorems(problem: Problem, body: Body, unit_kappa2: mpq) -> Iterator[Statem
     names = ("Theorem 6.1", "Corollary 6.2") if system.homogeneous else ("(7.1)", "(7.2)")
     bound = paper.corrected_norm_squared(system, model, unit_kappa2)
     first = body.gauge(_lifted(problem).start).squared
-    large = body.levels(model.step_bound, lifted=not system.homogeneous).large
-    values = {
-        "ξ(x₀)²": first,
-        "Λ_l, rounded up": large.rounded("up", 24),
-        "bound², rounded up": bound,
-    }
-    yield Statement.of(names[0], first <= bound and large.compare(bound) <= 0, 1, values)
+    levels = body.levels(model.step_bound, lifted=not system.homogeneous)
+    values = {"ξ(x₀)²": first, **descent.level_values(levels)}
+    values["bound², rounded up"] = to_digits(bound, "up", 6)
+    yield Statement.of(names[0], first <= bound and levels.large.compare(bound) <= 0, 1, values)
 
-    coarse = bitlength.bound(problem)
-    if coarse.norm_squared is None:
-        assert coarse.log2_norm is not None
-        holds = not bound or log2(bound, "up") <= 2 * coarse.log2_norm
-        values = {"log₂ of the bound, rounded up": mpq(coarse.log2_norm)}
-    else:
-        holds, values = bound <= coarse.norm_squared, {"bound², rounded up": coarse.norm_squared}
+    # Both bounds have the same term in x₀, rounded in two ways, so they are compared without it.
+    origin = Problem(system, replace(model, start=(mpq(0),) * system.dimension))
+    fine = paper.corrected_norm_squared(system, origin.model, unit_kappa2)
+    holds = fine <= mpq(4) ** bitlength.bound(origin).log2_norm
+    values = {"log₂ of the bound, rounded up": mpq(bitlength.bound(problem).log2_norm)}
     yield Statement.of(names[1], holds, 1, values)
 
 
@@ -170,8 +165,8 @@ def _notes(system: System, own: Radii | None) -> Iterator[str]:
     if own is not None:
         ratios = section4.ratios_4_2(own)
         missed = sum(ratio > 1 for ratio in ratios)
-        runs = "(6.1)" if system.homogeneous else "(6.1) and (7.3) to (7.6)"
-        yield f"Your radii are used in §5, {runs}; the other lines keep the paper's."
+        used = "§5 and (6.1)" if system.homogeneous else "§5, (6.1) and (7.3) to (7.6)"
+        yield f"Your radii are used in {used}; the other lines keep the paper's."
         yield f"They miss (4.2), which is only sufficient, in {missed:,} of {len(ratios):,} cases."
 
 

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from math import gcd
 from operator import mul
 
+from flint import fmpq_mat, fmpz_mat
 from gmpy2 import mpq
 
 from exactbound.exact.linear import dot, moved, norm_squared
@@ -55,13 +56,18 @@ def normal(basis: Basis, dimension: int) -> Direction:
     return (0,) * dimension
 
 
-def projector(basis: Basis, frame: Basis) -> tuple[Vector, ...]:
-    """The matrix of x ↦ |πx|² in the coordinates of `frame`; on the axes, that of π itself.
+def projector(basis: Basis, frame: Basis) -> tuple[fmpz_mat, int]:
+    """The matrix of x ↦ |πx|² in the coordinates of `frame`, as integers over a denominator.
 
-    >>> [[str(entry) for entry in row] for row in projector([(1, 2)], axes(2))]
-    [['1/5', '2/5'], ['2/5', '4/5']]
+    On the axes it is the matrix of π itself.
+
+    >>> matrix, denominator = projector([(1, 2)], axes(2))
+    >>> matrix.tolist(), denominator
+    ([[1, 2], [2, 4]], 5)
     """
-    lengths = [norm_squared(w) for w in basis]
-    overlaps = [[dot(w, axis) for w in basis] for axis in frame]
-    weighted = [[entry / length for entry, length in zip(row, lengths)] for row in overlaps]
-    return tuple(tuple(dot(left, right) for right in overlaps) for left in weighted)
+    total = fmpq_mat(len(frame), len(frame))
+    for w in basis:
+        overlaps = fmpq_mat([[sum(map(mul, w, axis)) for axis in frame]])
+        total += overlaps.transpose() * overlaps / sum(map(mul, w, w))
+    matrix, denominator = total.numer_denom()
+    return matrix, int(denominator)

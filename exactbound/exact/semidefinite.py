@@ -1,26 +1,16 @@
 """The exact test for a positive semidefinite matrix."""
 
-from collections.abc import Sequence
-
-from gmpy2 import mpq
+from flint import fmpz_mat
 
 
-def is_semidefinite(matrix: Sequence[Sequence[mpq]]) -> bool:
-    """Whether xᵀMx ≥ 0 for all x. M is symmetric, and only its lower triangle is read.
+def is_semidefinite(matrix: fmpz_mat) -> bool:
+    """Whether xᵀMx ≥ 0 for all x, for a symmetric integer matrix M.
 
-    This is LDLᵀ from the last row up. With a positive pivot, M is semidefinite exactly when the
-    Schur complement is. A zero pivot needs a zero row, or some 2×2 minor is negative.
+    Its eigenvalues λ are real, and det(tI + M) = Π(t + λ). If no λ is negative, no coefficient is.
+    If no coefficient is negative, there is no positive root, so no λ is. Unlike LDLᵀ this needs no
+    care for zero pivots, and FLINT does it several times faster.
 
-    >>> is_semidefinite([[mpq(1)], [mpq(2), mpq(4)]]), is_semidefinite([[mpq(9)], [mpq(1), mpq(0)]])
+    >>> is_semidefinite(fmpz_mat([[1, 2], [2, 4]])), is_semidefinite(fmpz_mat([[0, 1], [1, 9]]))
     (True, False)
     """
-    rows = [row[: i + 1] for i, row in enumerate(matrix)]
-    while rows:
-        *last, pivot = rows.pop()
-        if pivot < 0 or (not pivot and any(last)):
-            return False
-        for i, entry in enumerate(last):
-            if entry:
-                factor = entry / pivot
-                rows[i] = [own - factor * other for own, other in zip(rows[i], last)]
-    return True
+    return bool(min((-matrix).charpoly().coeffs()) >= 0)

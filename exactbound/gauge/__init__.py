@@ -8,6 +8,18 @@ from exactbound.gauge.plane import Planar, planar
 from exactbound.gauge.section5 import inclusions
 
 __all__ = [
-    *("Body", "Flat", "Flats", "Gauge", "Levels", "Pass", "Planar", "Radii", "Update"),
-    *("Cylinder", "Inclusion", "inclusions", "planar", "radii"),
+    "Body",
+    "Cylinder",
+    "Flat",
+    "Flats",
+    "Gauge",
+    "Inclusion",
+    "Levels",
+    "Pass",
+    "Planar",
+    "Radii",
+    "Update",
+    "inclusions",
+    "planar",
+    "radii",
 ]

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from operator import mul
 from typing import TYPE_CHECKING, Any
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from exactbound import arrays
 from exactbound.errors import InputError
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.numbers import Vector, scaled
+from exactbound.exact.projectors import projected_squared
 from exactbound.exact.roots import RootSum
 from exactbound.exact.symbolic import square_root
 from exactbound.gauge.cuts import Radii
@@ -54,21 +55,25 @@ class Body:
     def __init__(self, radii: Radii) -> None:
         self.radii = radii
         self.system = radii.flats.system
-        self._cuts = [
-            (flat, flat.parent.index, flat.basis[-1], norm_squared(flat.basis[-1]), 1 - square)
+        self._screens = [
+            (flat, [(w, *(square * norm_squared(w)).as_integer_ratio()) for w in flat.basis[::-1]])
             for flat, square in radii.cuts.items()
-            if flat.parent is not None
         ]
 
     def gauge(self, x: Any) -> Gauge:
-        point, denominator = scaled(self._point(x))
-        rests = [norm_squared(point)]  # |π_{F⊥} x|² by flat, each from that of its parent
-        largest, attaining = rests[0], self.radii.flats.zero
-        for flat, parent, direction, length, width in self._cuts:
-            rest = rests[parent] - sum(map(mul, direction, point)) ** 2 / length
-            rests.append(rest)
-            if rest > largest * width:
-                largest, attaining = rest / width, flat
+        integers, denominator = scaled(self._point(x))
+        point = tuple(map(mpz, integers))
+        whole = sum(map(mul, point, point))
+        largest, attaining = mpq(whole), self.radii.flats.zero
+        for flat, screens in self._screens:
+            # A cut beats the ball only if |π_F x| < r_F·|x|, so x must be that small along each w.
+            for w, top, bottom in screens:
+                if sum(map(mul, w, point)) ** 2 * bottom >= top * whole:
+                    break
+            else:
+                value = (whole - projected_squared(flat.basis, point)) / (1 - self.radii.cuts[flat])
+                if value > largest:
+                    largest, attaining = value, flat
         return Gauge(largest / denominator**2, attaining)
 
     def __contains__(self, x: Any) -> bool:

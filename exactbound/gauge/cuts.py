@@ -141,5 +141,5 @@ def _lower(cuts: dict[Flat, mpq], flats: Flats, rank: int) -> Pass:
             for target in (base, cover.line):
                 if square < cuts[target]:
                     cuts[target], causes[target] = square, (base, *cover)
-    lowered = sorted(causes, key=lambda flat: (-flat.rank, flat.index))
+    lowered = sorted(causes, key=lambda flat: (-flat.rank, flat.rows))
     return Pass(rank, tuple(Update(flat, cuts[flat], *causes[flat]) for flat in lowered))

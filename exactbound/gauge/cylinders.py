@@ -7,13 +7,14 @@ conclusion shows the opposite. Evidence of either kind is checked here, wherever
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
+from operator import add
 from typing import NamedTuple
 
 from gmpy2 import mpq
 
 from exactbound.exact.linear import dot, norm_squared
-from exactbound.exact.numbers import Vector
+from exactbound.exact.numbers import Vector, scaled
 from exactbound.exact.projectors import projected_squared, projector
 from exactbound.exact.semidefinite import is_semidefinite
 from exactbound.gauge.flats import Flat, Flats
@@ -62,8 +63,8 @@ class Judge:
     """Checks evidence on the flats of one system."""
 
     def __init__(self, flats: Flats) -> None:
-        self._form = cache(lambda flat: projector(flat.basis, flats.frame))
-        self._identity = [[dot(u, v) for v in flats.frame] for u in flats.frame]
+        frame = flats.frame  # it is orthogonal, and the projector on it acts there as I
+        self._form = cache(lambda flat: projector(frame if flat is None else flat.basis, frame))
         # Many inclusions of Lemma 5.2 come to the same matrix.
         self._semidefinite = lru_cache(maxsize=16)(self._test)
 
@@ -82,18 +83,16 @@ class Judge:
     def proves(self, premises: tuple[Cylinder, ...], conclusion: Cylinder, mu: Vector) -> bool:
         if min(mu) < 0 or dot(mu, [each.squared for each in premises]) > conclusion.squared:
             return False
-        # Σμ_iΠ_i − Π, as a multiple of I and one of each π_F; π_{F⊥} is I − π_F.
-        shift, weights = mpq(0), dict[Flat, mpq]()
+        # Σμ_iΠ_i − Π, as a multiple of each π_F and of I, which is under None; π_{F⊥} is I − π_F.
+        weights: dict[Flat | None, mpq] = {None: mpq(0)}
         for weight, (flat, complement, _) in zip((*mu, -1), (*premises, conclusion), strict=True):
-            shift += weight * complement
+            if complement:
+                weights[None] += weight
             weights[flat] = weights.get(flat, 0) + (-weight if complement else weight)
-        return self._semidefinite(shift, *(term for term in weights.items() if term[1]))
+        return self._semidefinite(*[term for term in weights.items() if term[1]])
 
-    def _test(self, shift: mpq, *terms: tuple[Flat, mpq]) -> bool:
-        matrix = [[shift * entry for entry in row[: i + 1]] for i, row in enumerate(self._identity)]
-        for flat, weight in terms:
-            matrix = [
-                [total + weight * entry for total, entry in zip(totals, row)]
-                for totals, row in zip(matrix, self._form(flat))
-            ]
-        return is_semidefinite(matrix)
+    def _test(self, *terms: tuple[Flat | None, mpq]) -> bool:
+        forms = [self._form(flat) for flat, _ in terms]
+        weights, _ = scaled([mpq(term[1], form[1]) for term, form in zip(terms, forms)])
+        matrices = [matrix * weight for (matrix, _), weight in zip(forms, weights)]
+        return not terms or is_semidefinite(reduce(add, matrices))

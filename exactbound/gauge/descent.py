@@ -5,8 +5,9 @@ above Λ_s on a row's hyperplane, where the first step can raise the Euclidean n
 the paper's sense: they go round the rows with η = U, and a tie counts as a violation.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.projectors import normal
 from exactbound.exact.roots import RootSum
-from exactbound.exact.rounding import sqrt, to_integer
+from exactbound.exact.rounding import sqrt, to_digits, to_integer
 from exactbound.gauge.body import Body, Levels
 from exactbound.gauge.statements import Counterexample, Statement
 from exactbound.runs.walker import iterates
@@ -74,15 +75,22 @@ class _Tally:
             self.counterexample = Counterexample(where, move.before, side.row, eta)
 
     def statement(self, levels: Levels) -> Statement:
-        values = {
-            "Λ_s²": levels.small.squares[0],
-            "Λ_l, rounded up": levels.large.rounded("up", 24),
-        }
+        values = level_values(levels)
         note = None if self.cases else "no step met its condition"
         found = self.counterexample
         return Statement.of(
             self.name, found is None, self.cases, values, note=note, counterexample=found
         )
+
+
+def level_values(levels: Levels) -> dict[str, mpq]:
+    large = to_digits(levels.large.rounded("up"), "up", 6)
+    return {"Λ_s²": levels.small.squares[0], "Λ_l, rounded up": large}
+
+
+def _squared_gauge(body: Body) -> Callable[[Vector], mpq]:
+    """Each step begins where the last ended, and runs soon cycle, so recent values are kept."""
+    return lru_cache(maxsize=256)(lambda x: body.gauge(x).squared)
 
 
 def _descends(levels: Levels, before: mpq, after: mpq) -> bool:
@@ -95,10 +103,10 @@ def _descends(levels: Levels, before: mpq, after: mpq) -> bool:
 def along_6_1(body: Body, model: StepModel, steps: int, budget: Budget) -> Statement:
     """Check (6.1) on runs of the body's own homogeneous system."""
     levels, tally = body.levels(model.step_bound), _Tally("(6.1)", body.system, model)
+    gauge = _squared_gauge(body)
     for move in _all_moves(body.system, model, steps, levels):
         budget.check()
-        before, after = body.gauge(move.before).squared, body.gauge(move.after).squared
-        tally.record(_descends(levels, before, after), move)
+        tally.record(_descends(levels, gauge(move.before), gauge(move.after)), move)
     return tally.statement(levels)
 
 
@@ -110,12 +118,12 @@ def along_7(
     ceiling = RootSum((*levels.small.squares, mpq(4)))
     tallies = [_Tally(f"(7.{number})", system, model) for number in (3, 4, 5, 6)]
     lift, far, near, whole = tallies
+    gauge = _squared_gauge(body)
     for move in _all_moves(system, model, steps, levels):
         budget.check()
-        before = body.gauge((*move.before, 1)).squared
+        before = gauge((*move.before, 1))
         lifted, dropped, after = (
-            body.gauge((*move.after, last)).squared
-            for last in (1 - model.step_bound * move.side.b, 0, 1)
+            gauge((*move.after, last)) for last in (1 - model.step_bound * move.side.b, 0, 1)
         )
         lift.record(_descends(levels, before, lifted), move)
         if levels.small.compare(dropped) <= 0:

@@ -34,15 +34,10 @@ class Cover(NamedTuple):
 
 @dataclass(eq=False, repr=False, slots=True)
 class Flat:
-    """A subspace that rows span. `rows` are all those in it, from 0; `basis` is orthogonal.
+    """A subspace that rows span. `rows` are all those in it, from 0; `basis` is orthogonal."""
 
-    `index` is its place among the flats, and `parent` is the flat of all but its last basis vector.
-    """
-
-    index: int
     rows: tuple[int, ...]
     basis: tuple[Direction, ...]
-    parent: "Flat | None"
     covers: list[Cover] = field(default_factory=list)
 
     @property
@@ -81,7 +76,7 @@ class Flats:
         groups = lines_of(system)
         self._groups = list(groups.values())
         self._lengths = [sum(map(mul, line, line)) for line in groups]
-        self.zero = Flat(0, (), (), None)
+        self.zero = Flat((), ())
         self._all = [self.zero]
         self._grow({line: 1 << i for i, line in enumerate(groups)}, budget or Budget())
         self.top = self._all[-1]
@@ -118,7 +113,10 @@ class Flats:
 
     def projector(self, flat: Flat) -> tuple[Vector, ...]:
         """The matrix of π_F."""
-        return projector(flat.basis, axes(self.system.dimension))
+        matrix, denominator = projector(flat.basis, axes(self.system.dimension))
+        return tuple(
+            tuple(mpq(int(entry), denominator) for entry in row) for row in matrix.tolist()
+        )
 
     @cached_property
     def frame(self) -> list[Direction]:
@@ -145,11 +143,11 @@ class Flats:
 
     def _extend(self, flat: Flat, direction: Direction, mask: int) -> Flat:
         rows = sorted(row for i in _bits(mask) for row in self._groups[i])
-        self._all.append(Flat(len(self._all), tuple(rows), (*flat.basis, direction), flat))
+        self._all.append(Flat(tuple(rows), (*flat.basis, direction)))
         return self._all[-1]
 
     def _classes(self, below: _Classes, flat: Flat) -> _Classes:
-        """The classes of a flat, from those of its parent."""
+        """The classes of a flat, from those of the flat that it grew from."""
         newest, classes = flat.basis[-1], _Classes()
         for direction, members in below.items():
             if direction == newest:

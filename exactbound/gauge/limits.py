@@ -52,14 +52,14 @@ class Size:
                 )
         nested = sum(comb(len(lines), j) * 2**j for j in range(rank))
         bits = max(entry.bit_length() for line in lines for entry in line)
-        return cls(flats, covers, nested, rank, system.dimension, 1 + (rank * bits / 150) ** 1.4)
+        return cls(flats, covers, nested, rank, system.dimension, 1 + (rank * bits / 250) ** 1.3)
 
     def radii_seconds(self) -> float:
-        return self.covers * (3 + self.dimension / 2) * 1e-6
+        return self.covers * (3 + self.dimension / 2 + self.rank**2 / 20) * 1e-6
 
     def lemma_seconds(self, steps: int) -> float:
-        inclusions = self.covers * (100 + (self.rank + 1) ** 3) + self.nested * 20
-        gauges = 12 * (steps + 50) * (self.flats + 10) * (1 + self.dimension / 10)
+        inclusions = self.covers * (130 + (self.rank + 1) ** 2) + self.nested * 20
+        gauges = 6 * (steps + 50) * (self.flats + 20) * (1 + self.dimension / 20)
         return 3 * self.radii_seconds() + (inclusions + gauges) * 1e-6
 
     def afford(self, seconds: float, budget: Budget) -> None:

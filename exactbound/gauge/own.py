@@ -15,7 +15,7 @@ from exactbound.errors import InputError, at, quoted
 from exactbound.exact.numbers import rational
 from exactbound.files import FilePath
 from exactbound.gauge.cuts import Radii
-from exactbound.gauge.flats import Flats
+from exactbound.gauge.flats import Flat, Flats
 from exactbound.readers.instance import parse_json
 from exactbound.readers.source import read_text
 
@@ -33,9 +33,8 @@ def own_radii(standard: Radii, given: OwnRadii) -> Radii:
             raise InputError("these radii belong to other rows; if b ≠ 0, use system.homogenised()")
         return given
     if isinstance(given, str | PathLike):
-        text = read_text(given)
         with at(str(given)):
-            return _from_data(standard, parse_json(text))
+            return _from_data(standard, parse_json(read_text(given)))
     return _from_data(standard, given)
 
 
@@ -46,7 +45,7 @@ def _from_data(standard: Radii, data: Any) -> Radii:
             'say whether the values are r or r²: write {"radii": {"1,2": "1/8"}} '
             'or {"radii_squared": {"1,2": "1/64"}}, with one flat or more'
         )
-    by_rank, by_rows = {}, {}
+    by_rank, by_rows = dict[Flat, mpq](), dict[tuple[int, ...], mpq]()
     for key, value in data[names[0]].items():
         with at(f"the radius {quoted(key)}"):
             square = _positive(value) ** _POWERS[names[0]]

@@ -95,18 +95,11 @@ def _lemma_5_4(radii: Radii, unproved: list[Inclusion], budget: Budget) -> Itera
 
     A move along a keeps the cut of each flat that holds a. So from x in C it keeps the cuts of a
     and of P + a, and while |â·x| ≤ r_a the corollary keeps that of P. A step that ends short of
-    that slab ends between x and its projection, and each cut is convex. The projection itself
-    needs the corollary only for the slab â·x = 0, which may hold where the full one fails.
+    that slab ends between x and its projection, and each cut is convex.
     """
-    flats, body, judge = radii.flats, Body(radii), Judge(radii.flats)
+    flats, body = radii.flats, Body(radii)
     cases, sound = len(flats) * len(flats.lines), _case_1_holds(radii)
-    thin = []
-    for inclusion in unproved:
-        budget.check()
-        base, line = inclusion.conclusion.flat, inclusion.premises[0].flat
-        cover = next(cover for cover in base.covers if cover.line is line)
-        if not (narrowed := _corollary_5_3(judge, radii, base, cover, mpq(0))).holds:
-            thin.append(narrowed)
+    thin = list(_open_for_the_projection(radii, unproved, budget))
     for name, open_cases, search in (
         ("Lemma 5.4(i)", thin, breaking.projection),
         ("Lemma 5.4(ii)", unproved, breaking.step),
@@ -116,6 +109,24 @@ def _lemma_5_4(radii: Radii, unproved: list[Inclusion], budget: Budget) -> Itera
         holds = False if found else True if sound and not open_cases else None
         note = "Corollary 5.3 does not give it, and no point was found" if holds is None else None
         yield Statement.of(name, holds, cases, note=note, counterexample=found)
+
+
+def _open_for_the_projection(
+    radii: Radii, unproved: list[Inclusion], budget: Budget
+) -> Iterator[Inclusion]:
+    """The projection needs the corollary only on the slab â·x = 0.
+
+    Where a is orthogonal to P it needs nothing: it then only shortens π_{P⊥} x.
+    """
+    judge = Judge(radii.flats)
+    for inclusion in unproved:
+        budget.check()
+        base, line = inclusion.conclusion.flat, inclusion.premises[0].flat
+        cover = next(cover for cover in base.covers if cover.line is line)
+        if cover.sine_squared < 1:
+            narrowed = _corollary_5_3(judge, radii, base, cover, mpq(0))
+            if not narrowed.holds:
+                yield narrowed
 
 
 def _leads(open_cases: Iterable[Inclusion]) -> Iterator[Inclusion]:

@@ -26,7 +26,7 @@ _GENERAL: Proof = "proved in general"
 
 CLAIMS = {
     "(2.2)": Claim(
-        "in the plane, steps up to sin(θ/2) stay in the disc with its strips cut",
+        "in the plane, one strip for each row is enough",
         r"x \in C,\ \hat a \cdot x \le 0,\ 0 \le \eta \le \sin(\theta/2)"
         r" \Rightarrow x + \eta \hat a \in C",
     ),
@@ -35,7 +35,7 @@ CLAIMS = {
         r"\kappa(A) = \kappa(\sigma A)",
     ),
     "Lemma 3.1(ii)": Claim(
-        "corrected: for unit rows, the least volume is that of a basis",
+        "corrected: for unit rows, only bases matter",
         r"\mathrm{vol}(\hat B_2) \ge \mathrm{vol}(F, \hat B_2)"
         r" \ge \mathrm{vol}(\hat B_1, \hat B_2)",
         ("Lemma 3.1(i)",),
@@ -47,29 +47,27 @@ CLAIMS = {
     ),
     "Lemma 3.1(iv)": Claim("κ(A) ≤ 2^D, where D is the bit length", r"\kappa(A) \le 2^D"),
     "Lemma 4.2": Claim(
-        "the radii of Algorithm 4.1 are positive and satisfy (4.2)",
+        "the radii of Algorithm 4.1 satisfy (4.2)",
         r"r_{P \cup \{a\}}^2 \ge \frac{4 (r_a^2 + r_P^2)}{1 - \|\pi_P \hat a\|^2}",
     ),
-    "Lemma 4.3(i)": Claim(
-        "no cut of Algorithm 4.1 is deep: r_P⊥ ≥ 1/2", r"\min_P r_{P^\perp} \ge \frac{1}{2}"
-    ),
+    "Lemma 4.3(i)": Claim("no cut is deep: r_P⊥ ≥ 1/2", r"\min_P r_{P^\perp} \ge \frac{1}{2}"),
     "Lemma 4.3(ii)": Claim(
-        "nor too shallow: r_a ≥ 2^(−(3n+2)/2)/κ(Â)",
+        "none is too shallow: r_a ≥ 2^(−(3n+2)/2)/κ(Â)",
         r"\min_a r_a \ge \kappa(\hat A)^{-1} 2^{-(3n+2)/2}",
         ("Lemma 3.1(ii)",),
     ),
     "Lemma 5.1": Claim(
-        "a point that is small along a and along P is small along P + a",
+        "small along a and along P means small along P + a",
         r"C_a(r_a) \cap C_P(r_P) \subset C_{P \cup \{a\}}(r_{P \cup \{a\}} / \sqrt{2})",
         ("Lemma 4.2",),
     ),
     "Lemma 5.2": Claim(
-        "a point in Q's cut that is small along Q is in the cut of each P in Q",
+        "if x is small along Q, its cut implies those below it",
         r"C_Q(r_Q / \sqrt{2}) \cap C_{Q^\perp}(r_{Q^\perp}) \subset C_{P^\perp}(r_{P^\perp})",
         ("Lemma 4.2",),
     ),
     "Corollary 5.3": Claim(
-        "near the hyperplane of a, the cuts of a and of P + a imply that of P",
+        "near a⊥, the cuts of a and P + a imply that of P",
         r"C_{a^\perp}(r_{a^\perp}) \cap C_a(r_a) \cap C_{Q^\perp}(r_{Q^\perp})"
         r" \subset C_{P^\perp}(r_{P^\perp}), \quad Q = P \cup \{a\}",
         ("Lemma 5.1", "Lemma 5.2"),
@@ -80,12 +78,12 @@ CLAIMS = {
         ("Corollary 5.3",),
     ),
     "Lemma 5.4(ii)": Claim(
-        "a step of length up to r_a on a violated row stays in C",
+        "a step of up to r_a on a violated row stays in C",
         r"x \in C,\ \hat a \cdot x \le 0,\ 0 \le \eta \le r_a \Rightarrow x + \eta \hat a \in C",
         ("Corollary 5.3", "Lemma 5.4(i)"),
     ),
     "(6.1)": Claim(
-        "from Λ_s upward the gauge does not rise; from below, it stays within Λ_l",
+        "the gauge rises only below Λ_s, and not past Λ_l",
         r"\xi(x_{i+1}) \le \begin{cases} \Lambda_l & \xi(x_i) < \Lambda_s \\"
         r" \xi(x_i) & \xi(x_i) \ge \Lambda_s \end{cases}",
         ("Lemma 5.4(ii)",),
@@ -111,7 +109,7 @@ CLAIMS = {
         _RUN,
     ),
     "(7.4)": Claim(
-        "from Λ_s upward, resetting the last coordinate to 1 does not raise the gauge",
+        "above Λ_s, the reset to (x, 1) does not raise the gauge",
         r"\xi(x_{i+1}, 0) \ge \Lambda_s \Rightarrow"
         r" \xi(x_{i+1}, 1) \le \xi(x_{i+1}, 0) \le \xi(\tilde x_{i+1})",
         ("Lemma 5.4(i)", "Lemma 5.4(ii)"),
@@ -124,7 +122,7 @@ CLAIMS = {
         _RUN,
     ),
     "(7.6)": Claim(
-        "a whole step takes the gauge no higher than Λ_l or its last value",
+        "no whole step raises the gauge past Λ_l",
         r"\xi(x_{i+1}, 1) \le \max(\Lambda_l, \xi(x_i, 1))",
         ("(7.3)", "(7.4)", "(7.5)"),
         _RUN,
@@ -147,7 +145,7 @@ CLAIMS = {
 
 @dataclass(frozen=True)
 class Counterexample(Typeset):
-    """`point` breaks the statement, at once or by a step of size `eta` on the row of index `row`."""
+    """`point` breaks the statement, at once or by a step of size `eta` on row `row`, from 0."""
 
     where: str
     point: Vector
