@@ -1,7 +1,7 @@
 """A beam search for an order of sides that gets far.
 
-A state is its vector of slacks, so the work does not depend on the dimension. At each depth
-the beam keeps the farthest state in each cell of a grid, and then the farthest cells.
+At each depth the beam keeps the farthest state in each cell of a grid, and then the farthest
+cells. States lie in the span of the sides in view, so a high dimension costs nothing more.
 """
 
 from collections.abc import Callable
@@ -26,12 +26,16 @@ class Shape(NamedTuple):
     cell: float
 
 
-class Paths(NamedTuple):
-    """The way to the farthest state seen, and the way to the farthest of the last depth."""
+class Path(NamedTuple):
+    """Moves on these places in `view.sides`, of these lengths."""
 
-    farthest: Word
-    longest: Word
+    word: Word
     lengths: Floats
+
+    def points(self, view: View) -> Floats:
+        """Where the path is before each move, and at its end."""
+        moves = self.lengths[:, None] * view.normals[list(self.word)]
+        return np.cumsum(np.vstack([view.x, moves]), axis=0)
 
 
 def _violated(view: View, slack: Floats) -> tuple[Indices, Indices]:
@@ -68,36 +72,36 @@ def bounded_moves(single_steps: bool) -> Moves:
     return moves
 
 
-def beam(scene: Scene, view: View, moves: Moves, shape: Shape, pull: Floats) -> Paths:
-    """Seek the displacement d with the greatest |pull + d|. Words hold places in `view.sides`."""
-    cosines = view.normals @ view.normals.T
-    heights = view.normals @ pull - view.slack
-    stir = scene.random.random(len(view.sides))
-    slack, gains = view.slack[None, :], np.zeros(1)
+def beam(scene: Scene, view: View, moves: Moves, shape: Shape) -> tuple[Path, Path]:
+    """The paths to the farthest state of all, and to the farthest at the last depth."""
+    normals = np.linalg.qr(view.normals.T).R.T
+    heights = view.normals @ view.x - view.slack
+    stir = scene.random.random(normals.shape[1])
+    points, gains = np.zeros((1, len(stir))), np.zeros(1)
     history: list[tuple[Indices, Indices, Floats]] = []
     record, record_depth = 0.0, 0
     while len(history) < min(shape.depth, record_depth + PATIENCE) and not scene.meter.exhausted():
+        slack = view.slack + points @ normals.T
         states, sides, lengths = moves(view, slack)
         if not len(states):
             break
         gains = gains[states] + lengths * (2 * (heights[sides] + slack[states, sides]) + lengths)
-        kept = np.argsort(-gains, kind="stable")[: 8 * shape.width]
-        slack = slack[states[kept]] + lengths[kept, None] * cosines[sides[kept]]
-        cells = (np.floor(slack / shape.cell + stir) * stir).sum(axis=1)
-        firsts = np.sort(np.unique(cells, return_index=True)[1])[: shape.width]
-        scene.meter.spent += 1e-4 + 1.5e-7 * len(states) + 1.5e-8 * slack.size
-        kept, slack = kept[firsts], slack[firsts]
-        gains = gains[kept]
+        points = points[states] + lengths[:, None] * normals[sides]
+        cells = np.einsum("ij,j->i", np.floor(points / shape.cell + stir), stir)
+        scene.meter.spent += 1e-4 + 2e-7 * len(states) + 1e-8 * points.size
+        order = np.argsort(-gains)
+        kept = order[np.sort(np.unique(cells[order], return_index=True)[1])[: shape.width]]
+        points, gains = points[kept], gains[kept]
         history.append((states[kept], sides[kept], lengths[kept]))
         if gains[0] > record + CLEARANCE:
             record, record_depth = gains[0], len(history)
-    return Paths(_trace(history[:record_depth])[0], *_trace(history))
+    return _trace(history[:record_depth]), _trace(history)
 
 
-def _trace(history: list[tuple[Indices, Indices, Floats]]) -> tuple[Word, Floats]:
-    state, word, path = 0, [], []
+def _trace(history: list[tuple[Indices, Indices, Floats]]) -> Path:
+    state, word, backwards = 0, [], []
     for states, sides, lengths in reversed(history):
         word.append(int(sides[state]))
-        path.append(lengths[state])
+        backwards.append(lengths[state])
         state = states[state]
-    return tuple(word[::-1]), np.array(path[::-1])
+    return Path(tuple(word[::-1]), np.array(backwards[::-1]))

@@ -1,152 +1,135 @@
-"""The search under bounded steps: the beam finds orders of sides, and an LP sizes them.
+"""One line of search under bounded steps: the beam finds orders of sides, and an LP sizes them.
 
 A climb begins with one cycle through the sides of a seed. Each round then backs up a little
-along the run, lets the beam go on from there, and tries each near loop of its path as a new
-cycle. Only runs that pass the exact replay are kept.
+along the run, lets the beam go on from there, and tries the near loops of its path as new
+cycles. Only runs that pass the exact replay are kept.
 """
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 import numpy as np
 
 from exactbound.errors import InputError
-from exactbound.witness.beam import Paths, Shape, beam, bounded_moves
+from exactbound.witness.beam import Path, Shape, beam, bounded_moves
 from exactbound.witness.run import Block, Run, Witness
 from exactbound.witness.scene import Floats, Scene, View, Word
 from exactbound.witness.seeds import Seed
-from exactbound.witness.sizes import Plan, Sized, exact_run, pruned, solve
+from exactbound.witness.sizes import Plan, best_sizes, exact_run
 
 MAX_REPEAT = 10**26  # past this, rounding in the singular values would spoil the LP
 NEIGHBOURS = 10
 LOOPS = 2
-WIDTH = 150
+WIDTH = 120
 DEPTH = 40
+PROGRESS = 1.002  # a round that raises |x|² by less than this factor is idle
 
 
 class Climb:
-    """`best` is the farthest run so far, and `base` the farthest that ends in a cycle."""
+    """`best` is the farthest run so far, and `base` the farthest that ends in a cycle.
 
-    def __init__(self, scene: Scene, seed: Seed, horizon: int | None) -> None:
-        self.scene, self.seed, self.horizon = scene, seed, horizon
-        self.single_steps = horizon is not None
+    Distance is measured from a point far `behind` the origin. That holds the climb to its seed's
+    direction, which it would otherwise leave for whichever gains fastest at first.
+    """
+
+    def __init__(self, scene: Scene, seed: Seed) -> None:
+        self.scene, self.seed = scene, seed
         self.best = self.base = start = scene.replay(())
+        self.behind = 3 * seed.z * (1 + 10 / (np.linalg.norm(seed.z) or 1))
         self.idle = 0
-        view = scene.view(start.x, scene.nearest(start.x, NEIGHBOURS, seed.sides))
-        self._try_seed(start, view, (), np.zeros(0))
-        if not self.base.steps:
-            paths = self._beam(view, 4 * len(seed.sides), view.x + 100 * seed.shift)
-            self._try(start, view, Plan(paths.longest), view.x + seed.shift)
-            self._try_seed(start, view, paths.longest, paths.lengths)
+        view = self._view(start)
+        self._try_seed(start, view, Path((), np.zeros(0)))
+        if not self.base.steps:  # the seed's sides are not yet violated, so go where they are
+            _, approach = self._beam(start, view, 4 * len(seed.sides))
+            self._try_seed(start, view, approach)
+
+    def release(self) -> None:
+        """From now on seek the norm itself."""
+        self.behind, self.idle = 0 * self.behind, 0
 
     def advance(self) -> None:
         """One round."""
         random, record = self.scene.random, self.best.norm_squared
         depth = int(random.integers(DEPTH // 2, DEPTH)) + 2 * len(self.seed.sides)
         run = self.best.run if random.random() < 0.5 else self.base.run
-        anchor = self._backed_up(run, int(random.integers(depth)))
+        anchor = self.scene.replay(_backed_up(run, int(random.integers(depth))))
+        view = self._view(anchor)
+        farthest, longest = self._beam(anchor, view, depth)
+        self._try(anchor, view, Plan(farthest.word), farthest.points(view)[-1])
+        # A step adds about one squared unit to |x|², so a useful cycle is about this long.
+        repeat = int(((view.x - self.behind) ** 2).sum() / 50)
+        for first, last in _loops(view, longest):
+            plan = Plan(longest.word[:first], longest.word[first:last], repeat)
+            self._try(anchor, view, plan, longest.points(view)[-1])
+        self.idle = 0 if self.best.norm_squared > record * PROGRESS else self.idle + 1
+
+    def _view(self, anchor: Witness) -> View:
         view = self.scene.view(anchor.x, self.scene.nearest(anchor.x, NEIGHBOURS, self.seed.sides))
-        paths = self._beam(view, min(depth, self._steps_left(anchor)), view.x)
-        self._try(anchor, view, Plan(paths.farthest), self._aim(view, paths.farthest))
-        for first, last in _loops(view, paths):
-            plan = Plan(paths.longest[:first], paths.longest[first:last], int(view.x @ view.x / 50))
-            self._try(anchor, view, plan, self._aim(view, paths.longest))
-        self.idle = 0 if self.best.norm_squared > record * 1001 / 1000 else self.idle + 1
+        return view._replace(x=view.x + self.behind)
 
-    def _aim(self, view, word):
-        return self.last_end
+    def _height(self, witness: Witness) -> float:
+        return float(((self.scene.place(witness.x) + self.behind) ** 2).sum())
 
-    def _beam(self, view: View, depth: int, pull: Floats) -> Paths:
-        cell = view.full.max() * 2 ** self.scene.random.uniform(-5, -1)
-        paths = beam(
-            self.scene, view, bounded_moves(self.single_steps), Shape(WIDTH, depth, cell), pull
-        )
-        self.last_end = view.x + paths.lengths @ view.normals[list(paths.longest)]
-        return paths
+    def _beam(self, anchor: Witness, view: View, depth: int) -> tuple[Path, Path]:
+        scene = self.scene
+        width = min(WIDTH, 2 + WIDTH * 15**3 // len(view.sides) ** 3)
+        cell = 2 ** scene.random.uniform(-6, -2)
+        shape = Shape(width, min(depth, scene.horizon - anchor.steps), cell)
+        return beam(scene, view, bounded_moves(scene.single_steps), shape)
 
-    def _steps_left(self, anchor: Witness) -> int:
-        return 10**9 * MAX_REPEAT if self.horizon is None else self.horizon - anchor.steps
-
-    def _backed_up(self, run: Run, count: int) -> Witness:
-        """The run without about `count` of its last moves."""
-        blocks = list(run)
-        while blocks and count > 0:
-            block = blocks.pop()
-            length = len(block.moves)
-            if block.repeat == 1 and count < length:
-                blocks.append(Block(1, block.moves[:-count]))
-            elif block.repeat > 1 and count <= (block.repeat - 1) * length:
-                blocks.append(replace(block, repeat=block.repeat + -count // length))
-            count -= block.repeat * length
-        return self.scene.replay(tuple(blocks), None)
-
-    def _try_seed(self, anchor: Witness, view: View, entry: Word, lengths: Floats) -> None:
+    def _try_seed(self, start: Witness, view: View, entry: Path) -> None:
         """Cycle through the seed's sides, each time taking the most violated that is left."""
         count, weights = len(self.seed.sides), self.seed.weights
-        repeat = (weights / view.full[:count]).max() / 2
-        slack = view.slack + view.normals @ (lengths @ view.normals[list(entry)])
+        repeat = min(MAX_REPEAT, (weights / (view.full[:count] + 1e-60)).max() / 2)
+        slack = view.slack + view.normals @ (entry.points(view)[-1] - view.x)
         cycle: list[int] = []
         for _ in range(count):
             side = min((s for s in range(count) if s not in cycle), key=slack.__getitem__)
-            slack = slack + view.normals @ view.normals[side] * (weights[side] / repeat)
+            slack = slack + view.normals @ view.normals[side] * (weights[side] / max(1, repeat))
             cycle.append(side)
-        self._try(anchor, view, Plan(entry, tuple(cycle), int(repeat)), view.x + self.seed.shift)
+        self._try(start, view, Plan(entry.word, tuple(cycle), int(repeat)), self.behind)
 
     def _try(self, anchor: Witness, view: View, plan: Plan, toward: Floats) -> None:
-        room = self._steps_left(anchor) - len(plan.entry)
+        """Size the plan, and keep the run if it is legal and sets a record."""
+        scene = self.scene
+        room = scene.horizon - anchor.steps - len(plan.entry)
         most = min(MAX_REPEAT, room // len(plan.cycle)) if plan.cycle else 1
-        if room < 0 or most < 1 or self.scene.meter.exhausted():
-            return
-        rival = self.base if plan.cycle else self.best
-        needed = float((rival.norm_squared - anchor.norm_squared) / self.scene.unit**2)
-        sized = self._best_repeat(view, plan, toward, most, needed)
-        while sized and (shorter := pruned(sized)) != sized.plan:
-            sized = solve(self.scene, view, shorter, view.x + sized.shift, self.single_steps)
-        if sized is None or sized.gain <= needed:
+        needed = self._height(self.base if plan.cycle else self.best) - self._height(anchor)
+        if most < 1 or not (sized := best_sizes(scene, view, plan, toward, most, needed)):
             return
         with suppress(InputError):
-            found = self.scene.replay(exact_run(self.scene, view, sized), anchor)
-            if self.horizon is None or found.steps <= self.horizon:
-                self.best = max(self.best, found, key=lambda each: each.norm_squared)
+            found = scene.replay(exact_run(scene, view, sized), anchor)
+            if found.steps <= scene.horizon:
+                self.best = max(self.best, found, key=self._height)
                 self.base = found if plan.cycle else self.base
 
-    def _best_repeat(
-        self, view: View, plan: Plan, toward: Floats, most: int, needed: float
-    ) -> Sized | None:
-        """Search for the number of repetitions, by ever smaller factors."""
-        tried: dict[int, Sized | None] = {}
 
-        def gain(repeat: int) -> float:
-            if repeat not in tried:
-                trial = plan._replace(repeat=repeat)
-                tried[repeat] = solve(self.scene, view, trial, toward, self.single_steps)
-            sized = tried[repeat]
-            return sized.gain if sized else -np.inf
-
-        repeat, factor = min(most, max(2, plan.repeat)), 4.0
-        while gain(repeat) == -np.inf and repeat > 2 and len(tried) < 4:
-            repeat = max(2, repeat // 2 ** len(tried))
-        while factor > 1.005 and gain(repeat) * factor**2 > max(needed, 0):
-            for scale in (factor, 1 / factor):
-                while gain(other := min(most, max(1, round(repeat * scale)))) > gain(repeat):
-                    repeat = other
-            factor **= 0.5
-        return tried[repeat]
+def _backed_up(run: Run, count: int) -> Run:
+    """The run without about `count` of its last moves."""
+    blocks = list(run)
+    while blocks and count > 0:
+        last = blocks.pop()
+        length = len(last.moves)
+        if last.repeat == 1 and count < length:
+            blocks.append(Block(1, last.moves[:-count]))
+        elif count <= (last.repeat - 1) * length:
+            blocks.append(Block(last.repeat + -count // length, last.moves))
+        count -= last.repeat * length
+    return tuple(blocks)
 
 
-def _loops(view: View, paths: Paths) -> Iterator[tuple[int, int]]:
+def _loops(view: View, path: Path) -> Iterator[tuple[int, int]]:
     """Stretches of the path that gain distance and leave the slacks nearly as they found them."""
-    word = np.array(paths.longest, np.intp)
-    points = view.x + np.cumsum(paths.lengths[:, None] * view.normals[word], axis=0)
-    slacks, heights = points @ view.normals[word].T, (points**2).sum(axis=1)
+    word, points = np.array(path.word, np.intp), path.points(view)[1:]
+    slacks, heights = points @ view.normals[np.unique(word)].T, (points**2).sum(axis=1)
     first, last = np.nonzero(np.triu(word[:, None] == word, 2))
     gaps = np.abs(slacks[last] - slacks[first]).max(axis=1, initial=0)
     scores = (heights[last] - heights[first]) / (gaps + 0.02) / np.sqrt(last - first)
     seen: set[Word] = set()
     for pair in np.argsort(-scores, kind="stable"):
+        if scores[pair] <= 0 or len(seen) == LOOPS:
+            return
         begin, end = int(first[pair]) + 1, int(last[pair]) + 1
-        letters = tuple(sorted(paths.longest[begin:end]))
-        if scores[pair] > 0 and len(seen) < LOOPS and letters not in seen:
+        if (letters := tuple(sorted(path.word[begin:end]))) not in seen:
             seen.add(letters)
             yield begin, end

@@ -4,14 +4,14 @@ With D the common denominator of A, each iterate is x₀ + (U/D)·p for an integ
 a side is violated exactly when the product of its numerators with p is at most an integer
 threshold. So the search needs integers alone.
 
-One function does the search. It first runs as plain Python, whose integers cannot overflow.
-An orbit that outlasts that is searched again by the same function, compiled. There it stops
-at the first p with an entry past a `reach` that keeps every sum and product below 2⁶³.
+A short search in plain Python settles small orbits without loading Numba. A larger orbit is
+searched again in compiled code, within a `reach` that keeps every sum and product below 2⁶³.
+An orbit that leaves that reach goes back to plain Python.
 """
 
 from array import array
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ from exactbound.exact.rounding import to_integer
 from exactbound.steps import StepModel
 from exactbound.system import System
 from exactbound.witness.compress import written_out
+from exactbound.witness.expand import Place, compiled_expand, expand
 from exactbound.witness.run import Witness, replay
 
 MAX_STATES = 20_000_000
@@ -50,6 +51,7 @@ class Orbit:
 class Lattice(NamedTuple):
     """Side s is violated at p if rows[s]·p ≤ thresholds[s], and then leads to p + steps[s]."""
 
+    dimension: int
     spacing: mpq
     rows: list[tuple[int, ...]]
     thresholds: list[int]
@@ -60,6 +62,14 @@ class Lattice(NamedTuple):
         """If no entry of p is past this, rows·p and p + steps are below 2⁶². May be negative."""
         longest = max((sum(map(abs, step)) for step in self.steps), default=1)
         return (WORD - 1) // longest - longest
+
+    def costs(self, compiled: bool) -> tuple[float, int]:
+        """The nominal seconds and the bytes that one state takes."""
+        sides, n = len(self.rows) + 1, self.dimension
+        if compiled:
+            return sides * (n + 30) * 1e-9, 8 * n + 16
+        bits = max((entry.bit_length() for step in self.steps for entry in step), default=0)
+        return sides * (n + 6) * 1e-7 * (1 + bits / 300) ** 2, (48 + bits // 7) * (n + 2)
 
 
 class Tree(NamedTuple):
@@ -74,17 +84,9 @@ class Tree(NamedTuple):
 
 def search(system: System, model: StepModel, budget: Budget, horizon: int | None = None) -> Orbit:
     """Visit the states within `horizon` steps of the start, or as many as the budget allows."""
-    lattice, n = _lattice(system, model), system.dimension
-    depth = MAX_STATES if horizon is None else min(horizon, MAX_STATES)
-    # Nominal seconds for one state: a product for each side, and a look-up for half of them.
-    plain_cost = (len(lattice.rows) + 1) * (n + 6) * 1e-7
-    compiled_cost = (len(lattice.rows) + 1) * (n + 50) * 1e-9
-    tree = _grow(lattice, n, depth, budget, min(budget.seconds, PLAIN_SECONDS), plain_cost)
-    if not tree.complete and budget.seconds > PLAIN_SECONDS and lattice.reach > 0:
-        tree = _grow(lattice, n, depth, budget, budget.seconds, compiled_cost, compiled=True)
-    overflows = lattice.reach <= 0 or _largest(tree.points) > lattice.reach
-    if not tree.complete and budget.seconds > PLAIN_SECONDS and overflows:
-        tree = _grow(lattice, n, depth, budget, budget.seconds / 4, plain_cost)
+    lattice = _lattice(system, model)
+    depth = MAX_STATES + 1 if horizon is None else min(horizon, MAX_STATES + 1)
+    tree = _explore(lattice, depth, budget)
     ends = zip(model.start, tree.points.min(axis=0).tolist(), tree.points.max(axis=0).tolist())
     ranges = tuple((x + lattice.spacing * low, x + lattice.spacing * high) for x, low, high in ends)
     path = _path(tree, _farthest(tree.points, [x / lattice.spacing for x in model.start]))
@@ -103,24 +105,30 @@ def _lattice(system: System, model: StepModel) -> Lattice:
     steps = [
         tuple(entry * (common // side.denominator) for entry in side.numerators) for side in sides
     ]
-    return Lattice(spacing, [side.numerators for side in sides], thresholds, steps)
+    return Lattice(
+        system.dimension, spacing, [side.numerators for side in sides], thresholds, steps
+    )
 
 
-def _grow(
-    lattice: Lattice,
-    n: int,
-    depth: int,
-    budget: Budget,
-    seconds: float,
-    cost: float,
-    compiled: bool = False,
-) -> Tree:
-    """Search for that many nominal seconds, in slices that leave room for Ctrl-C."""
-    state_bytes = 8 * n + 16 if compiled else (48 + _bytes(lattice.steps)) * (n + 2)
-    capacity = max(1, int(min(seconds / cost, MAX_STATES, MAX_BYTES // state_bytes)))
+def _explore(lattice: Lattice, depth: int, budget: Budget) -> Tree:
+    tree = _grow(lattice, depth, replace(budget, seconds=min(budget.seconds, PLAIN_SECONDS)))
+    if tree.complete or budget.seconds <= PLAIN_SECONDS or budget.expired():
+        return tree
+    if lattice.reach > 0:
+        tree = _grow(lattice, depth, budget, compiled=True)
+        if tree.complete or _largest(tree.points) <= lattice.reach:
+            return tree
+    return _grow(lattice, depth, budget.share(1 / 2))
+
+
+def _grow(lattice: Lattice, depth: int, budget: Budget, compiled: bool = False) -> Tree:
+    """Search until the budget or the memory is spent, in slices that leave room for Ctrl-C."""
+    n = lattice.dimension
+    cost, state_bytes = lattice.costs(compiled)
+    capacity = max(1, int(min(budget.seconds / cost, MAX_STATES, MAX_BYTES // state_bytes)))
     slots = int(next_prime(2 * capacity + 2))
     weights = [pow(1_000_003, 5 * i + 5, slots) for i in range(n)]
-    shifts = [sum(map(int.__mul__, weights, step)) % slots for step in lattice.steps]
+    shifts = [sum(map(int.__mul__, weights, move)) % slots for move in lattice.steps]
     # |rows·p| < 2⁶² in compiled code, so a threshold cut to that size decides the same.
     thresholds = [max(-WORD, min(WORD, t)) if compiled else t for t in lattice.thresholds]
     constants: list[Any] = [lattice.rows, thresholds, lattice.steps, weights, shifts]
@@ -132,88 +140,18 @@ def _grow(
         stores = [[0] * size for size in sizes]
     points, parents, sides, table = stores
     table[0] = 1
-    expand, reach = (_compiled_expand, lattice.reach) if compiled else (_expand, 0)
+    step: Callable[..., Place] = compiled_expand if compiled else expand
+    reach = lattice.reach if compiled else 0
     done, count, level_end, stopped = 0, 1, 1, False
     with progress("searching the orbit", capacity) as advance:
         while done < count and depth and not stopped and not budget.expired():
             stop, before = done + 1 + int(SLICE_SECONDS / cost), count
-            done, count, level_end, depth, stopped = expand(
+            done, count, level_end, depth, stopped = step(
                 *constants, *stores, reach, stop, done, count, level_end, depth
             )
             advance(count - before)
     found = np.asarray(points[: count * n], np.int64 if compiled else object).reshape(count, n)
     return Tree(done == count or not depth, done == count, found, parents, sides)
-
-
-def _bytes(vectors: Sequence[Sequence[int]]) -> int:
-    return max((entry.bit_length() for vector in vectors for entry in vector), default=0) // 7
-
-
-def _expand(
-    rows: Any,
-    thresholds: Any,
-    steps: Any,
-    weights: Any,
-    shifts: Any,
-    points: Any,
-    parents: Any,
-    sides: Any,
-    table: Any,
-    reach: int,
-    stop: int,
-    done: int,
-    count: int,
-    level_end: int,
-    depth: int,
-) -> tuple[int, int, int, int, bool]:
-    """Add the successors of the states from `done` to `stop`. True means that it had to give up.
-
-    `table` holds each state's number plus one, at or after the hash weights·p. It is under half
-    full and of prime size, so quadratic probing ends.
-    """
-    n, slots = len(weights), len(table)
-    while done < min(stop, count) and depth > 0:
-        here, key = done * n, 0
-        for i in range(n):
-            if reach and abs(points[here + i]) > reach:
-                return done, count, level_end, depth, True
-            key = (key + points[here + i] % slots * weights[i]) % slots
-        for side in range(len(thresholds)):
-            product = 0
-            for i in range(n):
-                product += rows[side][i] * points[here + i]
-            if product > thresholds[side]:
-                continue
-            for i in range(n):
-                points[count * n + i] = points[here + i] + steps[side][i]
-            slot, stride = (key + shifts[side]) % slots, 1
-            while table[slot]:
-                other, same = (table[slot] - 1) * n, 0
-                while same < n and points[other + same] == points[count * n + same]:
-                    same += 1
-                if same == n:
-                    break
-                slot, stride = (slot + stride) % slots, stride + 2
-            if table[slot]:
-                continue
-            if count == len(parents):
-                return done, count, level_end, depth, True
-            parents[count], sides[count], table[slot] = done, side, count + 1
-            count += 1
-        done += 1
-        if done == level_end:
-            level_end, depth = count, depth - 1
-    return done, count, level_end, depth, False
-
-
-_kernels: dict[str, Callable[..., Any]] = {}
-
-
-def _compiled_expand(*arguments: Any) -> Any:
-    from exactbound.compiled import announcing, kernel
-
-    with announcing():
-        return _kernels.setdefault("expand", kernel(_expand))(*arguments)
 
 
 def _largest(points: Any) -> int:
@@ -236,7 +174,7 @@ def _farthest(points: Any, origin: Sequence[mpq]) -> int:
 
 
 def _path(tree: Tree, state: int) -> Sequence[int]:
-    parents, sides = (memoryview(np.asarray(each, np.int32)) for each in (tree.parents, tree.sides))
+    parents, sides = (np.asarray(each, np.int32).data for each in (tree.parents, tree.sides))
     path = array("i")
     while state:
         path.append(sides[state])

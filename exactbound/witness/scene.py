@@ -18,6 +18,7 @@ from exactbound.exact.rounding import sqrt
 from exactbound.steps import StepModel
 from exactbound.system import System
 from exactbound.witness.run import Run, Witness, replay
+from exactbound.witness.solver import Solver
 
 Floats = NDArray[np.float64]
 Word = tuple[int, ...]
@@ -52,10 +53,16 @@ class View(NamedTuple):
 
 
 class Scene:
-    """Side s is violated when normals[s]·x ≤ offsets[s]; a step of size U has length full[s]."""
+    """Side s is violated when normals[s]·x ≤ offsets[s]; a step of size U has length full[s].
 
-    def __init__(self, system: System, model: StepModel, meter: Meter) -> None:
+    Under a horizon every step counts, so no move is longer than one step.
+    """
+
+    def __init__(self, system: System, model: StepModel, horizon: int | None, meter: Meter) -> None:
         self.system, self.model, self.meter = system, model, meter
+        self.horizon = HUGE if horizon is None else horizon
+        self.single_steps = horizon is not None
+        self.solver = Solver()
         self.random = np.random.default_rng(0)
         sides = system.sides
         self.norms = [sqrt(side.norm_squared, "down", 60) for side in sides]
@@ -73,10 +80,12 @@ class Scene:
         return floats(entry / self.unit for entry in x)
 
     def nearest(self, x: Vector, count: int, wanted: Sequence[int] = ()) -> Word:
-        """The wanted sides, and `count` more whose steps from x would gain most, were x on them."""
+        """The wanted sides, and the `count` others that are nearest to a step that gains norm."""
         slack = self.normals @ self.place(x) - self.offsets
         distance = np.maximum(slack, -slack - 2 * self.offsets) - self.full
-        others = [s for s in np.argsort(distance, kind="stable").tolist() if s not in wanted]
+        order = np.argsort(distance, kind="stable")[: count + len(wanted)]
+        others = [side for side in order.tolist() if side not in wanted]
+        self.meter.spent += 1e-7 * len(slack) + 1e-9 * self.normals.size
         return (*wanted, *others[:count])
 
     def view(self, x: Vector, sides: Word) -> View:

@@ -17,14 +17,15 @@ from exactbound.witness.scene import Floats, Scene, Word
 
 DEPENDENT = 1e-13  # a normal this near to a span is taken to lie in it
 CHOICES = 3
+MAX_SIDES = 64  # the exact sizes of a longer cycle take too long to solve for
 
 
 class Seed(NamedTuple):
-    """z − x₀ is `shift`, the combination of the normals of `sides` with positive `weights`."""
+    """z − x₀ is the combination of the normals of `sides` with positive `weights`."""
 
     sides: Word
     weights: Floats
-    shift: Floats
+    z: Floats
 
 
 def seeds(scene: Scene, seconds: float) -> list[Seed]:
@@ -34,22 +35,28 @@ def seeds(scene: Scene, seconds: float) -> list[Seed]:
     found: dict[Word, Seed] = {}
     sides: list[int] = []
     end, idle = scene.meter.spent + seconds, 0
-    while scene.meter.spent < end and idle < 30 + len(found) and not scene.meter.exhausted():
-        seed, gains = _survey(scene, targets, sides)
+    while (
+        scene.meter.spent < end and idle < 30 + min(200, len(found)) and not scene.meter.exhausted()
+    ):
+        seed, gains = _survey(scene, start, targets, sides)
         idle = idle + 1 if seed.sides in found else 0
         found[seed.sides] = seed
         best = [s for s in np.argsort(-gains, kind="stable")[:CHOICES].tolist() if gains[s] > 0]
-        if best and scene.random.random() > 0.05:
+        if (
+            best
+            and len(seed.sides) < MAX_SIDES
+            and scene.random.random() > 0.2 / scene.system.dimension
+        ):
             sides = [*seed.sides, best[0 if idle < 2 else scene.random.integers(len(best))]]
         else:
             sides = scene.random.permutation(seed.sides)[scene.random.geometric(0.5) :].tolist()
             if idle > 4:
                 sides.append(int(scene.random.integers(len(targets))))
     found.pop((), None)
-    return sorted(found.values(), key=lambda seed: -np.linalg.norm(start + seed.shift))
+    return sorted(found.values(), key=lambda seed: -np.linalg.norm(seed.z))
 
 
-def _survey(scene: Scene, targets: Floats, sides: list[int]) -> tuple[Seed, Floats]:
+def _survey(scene: Scene, start: Floats, targets: Floats, sides: list[int]) -> tuple[Seed, Floats]:
     """Drop sides until the weights are positive. Then: what would each other side add to |z|²?"""
     normals, sides = scene.normals, sorted(set(sides))
     while True:
@@ -73,4 +80,4 @@ def _survey(scene: Scene, targets: Floats, sides: list[int]) -> tuple[Seed, Floa
         blocked = 1 / ((inside @ inverse.T) / weights).max(axis=1, initial=0)
         weight = np.minimum(np.where(outside > DEPENDENT**2, needs / outside, np.inf), blocked)
         gains = weight * (2 * needs - weight * outside)
-    return Seed(tuple(sides), weights, shift), np.where(np.isfinite(gains), gains, 0)
+    return Seed(tuple(sides), weights, start + shift), np.where(np.isfinite(gains), gains, 0)

@@ -12,7 +12,6 @@ The exact sizes come from q by the same equation, solved in rationals.
 
 from typing import NamedTuple
 
-import highspy
 import numpy as np
 from flint import fmpq, fmpq_mat
 from gmpy2 import mpq
@@ -20,9 +19,9 @@ from gmpy2 import mpq
 from exactbound.exact.rounding import log2, to_integer
 from exactbound.witness.run import Block, Move, Run
 from exactbound.witness.scene import Floats, Scene, View, Word
+from exactbound.witness.solver import TOLERANCE
 
-MARGIN = 1e-7  # kept clear of each limit: a hundred times the solver's tolerance
-NEGLIGIBLE = 1e-9
+MARGIN = 100 * TOLERANCE  # kept clear of each limit, so that rounding cannot cross it
 
 
 class Plan(NamedTuple):
@@ -43,12 +42,36 @@ class Sized(NamedTuple):
     gain: float
 
 
-def solve(
-    scene: Scene, view: View, plan: Plan, toward: Floats, single_steps: bool, margin: float = MARGIN
+def best_sizes(
+    scene: Scene, view: View, plan: Plan, toward: Floats, most: int, needed: float
 ) -> Sized | None:
+    """The plan sized for a gain above `needed`, with its cycle made at most `most` times."""
+    tried: dict[int, Sized | None] = {}
+
+    def gain(repeat: int) -> float:
+        if repeat not in tried:
+            tried[repeat] = _solve(scene, view, plan._replace(repeat=repeat), toward)
+        sized = tried[repeat]
+        return sized.gain if sized else -np.inf
+
+    repeat, factor = min(most, max(2, plan.repeat)), 4.0
+    while gain(repeat) == -np.inf and repeat > 2 and len(tried) < 4:
+        repeat = max(2, repeat >> len(tried))
+    while factor > 1.005 and gain(repeat) * factor**2 > max(needed, 0):
+        for scale in (factor, 1 / factor):
+            while gain(other := min(most, max(1, round(repeat * scale)))) > gain(repeat):
+                repeat = other
+        factor **= 0.5
+    sized = tried[repeat]
+    while sized and (shorter := _pruned(sized)) != sized.plan:
+        sized = _solve(scene, view, shorter, view.x + sized.shift)
+    return sized if sized and sized.gain > needed else None
+
+
+def _solve(scene: Scene, view: View, plan: Plan, toward: Floats) -> Sized | None:
     """The lengths that go farthest along `toward`, or None if the plan cannot be followed."""
     word, split = [*plan.entry, *plan.cycle], len(plan.entry)
-    if not word:
+    if not word or scene.meter.exhausted():
         return None
     normals, identity = view.normals[word], np.eye(len(word))
     lengths, shifts = identity.copy(), normals.copy()
@@ -63,44 +86,23 @@ def solve(
     again = [*range(len(word)), *range(split, len(word))]
     room, full = -view.slack[word][again], view.full[word][again]
     # A side that no earlier move can affect may be stepped on at a tie.
-    clear = np.where(np.abs(begins).max(axis=1) > 1e-14, margin, 0)
+    clear = np.where(np.abs(begins).max(axis=1) > 1e-14, MARGIN, 0)
     matrix = np.vstack([begins, begins + lengths[again], lengths])
-    caps = view.full[word] - margin if single_steps else np.full(len(word), np.inf)
-    upper = np.concatenate([room - clear, room + full - margin, caps])
+    caps = view.full[word] - MARGIN if scene.single_steps else np.full(len(word), np.inf)
+    upper = np.concatenate([room - clear, room + full - MARGIN, caps])
     lower = np.concatenate([np.full(2 * len(again), -np.inf), np.zeros(len(word))])
-    scene.meter.spent += 8e-4 + 4e-7 * matrix.size + 2e-9 * matrix.size * len(word)
-    unknowns = _maximise(shifts @ toward, matrix, lower, upper)
+    scene.meter.spent += 5e-4 + 4e-7 * matrix.size + 2e-9 * matrix.size * len(word)
+    unknowns = scene.solver.maximise(shifts @ toward, matrix, lower, upper)
     if unknowns is None:
         return None
     shift = unknowns @ shifts
     return Sized(plan, unknowns, lengths @ unknowns, shift, float((2 * view.x + shift) @ shift))
 
 
-def _maximise(costs: Floats, matrix: Floats, lower: Floats, upper: Floats) -> Floats | None:
-    solver, count = highspy.Highs(), len(costs)
-    for option, value in (
-        ("output_flag", False),
-        ("presolve", "off"),
-        ("solver", "simplex"),
-        ("simplex_iteration_limit", 20 * len(matrix)),
-        ("primal_feasibility_tolerance", 1e-9),
-        ("small_matrix_value", 1e-12),
-    ):
-        solver.setOptionValue(option, value)
-    solver.addVars(count, np.full(count, -np.inf), np.full(count, np.inf))
-    solver.changeColsCost(count, np.arange(count), -costs / (np.abs(costs).max() or 1))
-    rows, columns = np.nonzero(matrix)
-    starts = np.searchsorted(rows, np.arange(len(matrix)))
-    solver.addRows(len(matrix), lower, upper, len(rows), starts, columns, matrix[rows, columns])
-    solver.run()
-    optimal = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal
-    return np.array(solver.getSolution().col_value) if optimal else None
-
-
-def pruned(sized: Sized) -> Plan:
+def _pruned(sized: Sized) -> Plan:
     """The plan without its idle moves, whose conditions only hold the others back."""
     entry, cycle, repeat = sized.plan
-    busy = (sized.lengths > NEGLIGIBLE).tolist()
+    busy = (sized.lengths > TOLERANCE).tolist()
     return Plan(
         tuple(side for side, used in zip(entry, busy) if used),
         tuple(side for side, used in zip(cycle, busy[len(entry) :]) if used),

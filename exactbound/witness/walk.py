@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
-from gmpy2 import mpq
 
 from exactbound.errors import InputError
 from exactbound.witness.beam import Shape, beam, constant_moves, projections
@@ -23,31 +22,31 @@ DEPTH = 5_000
 PROJECTION_BITS = 12_000  # each exact projection lengthens x, and the replay slows with it
 
 
-def walks(scene: Scene, horizon: int | None) -> Iterator[Witness]:
+def walks(scene: Scene) -> Iterator[Witness]:
     start = scene.replay(())
-    best = _walk(scene, start, scene.nearest(start.x, NEIGHBOURS), horizon)
+    best = _walk(scene, start, scene.nearest(start.x, NEIGHBOURS))
     for seed in seeds(scene, scene.meter.budget.seconds / 10)[:SEEDS]:
-        best = farthest(best, _walk(scene, start, seed.sides, horizon))
+        best = farthest(best, _walk(scene, start, seed.sides))
     yield best
-    while (further := _walk(scene, best, scene.nearest(best.x, NEIGHBOURS), horizon)) != best:
+    while (further := _walk(scene, best, scene.nearest(best.x, NEIGHBOURS))) != best:
         yield (best := further)
 
 
-def _walk(scene: Scene, anchor: Witness, sides: Word, horizon: int | None) -> Witness:
+def _walk(scene: Scene, anchor: Witness, sides: Word) -> Witness:
     """The run of `anchor` carried farther on these sides, or `anchor` itself."""
     model, view = scene.model, scene.view(anchor.x, sides)
-    depth = DEPTH if horizon is None else min(DEPTH, horizon - anchor.steps)
+    depth = min(DEPTH, scene.horizon - anchor.steps)
     if model.kind == "projection":
         moves = projections(float(model.relaxation))
         depth = min(depth, PROJECTION_BITS // _bits_a_step(scene, sides) - anchor.steps)
     else:
         moves = constant_moves
     cell = max(view.full.max(), np.abs(view.slack).min(), 0.1) / 100
-    places = beam(scene, view, moves, Shape(WIDTH, depth, cell), view.x).farthest
+    places = beam(scene, view, moves, Shape(WIDTH, depth, cell))[0].word
     while places:  # a tie that floating point misjudged spoils only what follows it
         with suppress(InputError):
             found = scene.replay(written_out(model, [sides[place] for place in places]), anchor)
-            return farthest(anchor, found, _prolonged(scene, found, horizon))
+            return farthest(anchor, found, _prolonged(scene, found))
         places = places[: len(places) // 2]
     return anchor
 
@@ -56,10 +55,10 @@ def _bits_a_step(scene: Scene, sides: Word) -> int:
     """About how much one projection adds to the denominator of x."""
     rows = (scene.system.sides[side].numerators for side in sides)
     longest = max(sum(entry * entry for entry in row) for row in rows)
-    return int(mpq(longest * scene.model.relaxation.denominator).numerator.bit_length())
+    return int(longest * scene.model.relaxation.denominator).bit_length()
 
 
-def _prolonged(scene: Scene, witness: Witness, horizon: int | None) -> Witness:
+def _prolonged(scene: Scene, witness: Witness) -> Witness:
     """Cut the run after its last repeated block, and repeat that for as long as is legal."""
     last = max((i for i, block in enumerate(witness.run) if block.repeat > 1), default=None)
     if last is None:
@@ -71,7 +70,7 @@ def _prolonged(scene: Scene, witness: Witness, horizon: int | None) -> Witness:
             trial = scene.replay((Block(legal + stride, moves),), before)
         except InputError:
             trial = before
-        if trial.norm_squared > best.norm_squared and (horizon is None or trial.steps <= horizon):
+        if trial.norm_squared > best.norm_squared and trial.steps <= scene.horizon:
             best, legal = trial, legal + stride
         else:
             growing = False
