@@ -12,7 +12,8 @@ from gmpy2 import mpq
 from exactbound.errors import InputError, quoted
 from exactbound.exact.numbers import Vector, parse_rational
 
-NUMERAL = re.compile(r"[+-]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d{1,4}))?", re.ASCII)
+NUMERAL = re.compile(r"[+-]?(?=\.?\d)(\d*+)(?:\.(\d*+))?(?:[eE]([+-]?\d{1,4}))?", re.ASCII)
+FRACTION = re.compile(r"[+-]?\d++/0*+\d++", re.ASCII)
 ZERO = mpq(0)
 
 
@@ -115,7 +116,7 @@ class Arithmetic:
             floats = [self.precision.nearest(float(cell)) for cell in cells]
             if all(map(isfinite, floats)) and self._hold(floats, cells):
                 return Box(tuple(map(mpq, floats)), (ZERO,) * len(cells))
-        x = tuple(map(parse_rational, cells))
+        x = tuple(map(_value, cells))
         if not self.printing:
             return Box(x, (ZERO,) * len(x))
         # Shortest round-trip text is within half an ulp, which can be more than half a unit.
@@ -126,6 +127,11 @@ class Arithmetic:
     def _hold(self, floats: list[float], cells: list[str]) -> bool:
         """Whether the text can be these floats, printed."""
         return self.precision is FLOAT64 or all(map(prints_as, floats, cells))
+
+
+def _value(cell: str) -> mpq:
+    """The value of a cell that matches NUMERAL or FRACTION."""
+    return parse_rational(cell) if "." in cell or "e" in cell.lower() else mpq(cell.lstrip("+"))
 
 
 def prints_as(value: float, cell: str) -> bool:

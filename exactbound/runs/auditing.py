@@ -66,6 +66,7 @@ class Audit:
         self.drift = Drift((ZERO,) * system.dimension)
         self.replay = self.first.x if arithmetic != Arithmetic() else None
         self.eta = model.step_bound
+        self.max_norm_squared = norm_squared(self.first.x)
 
     def box(self, step: int) -> Box:
         with at(self.trace.place(step)):
@@ -102,6 +103,7 @@ class Audit:
             self.illegal = self._event(step, fit, before)
             return False
         self.updates += 1
+        self.max_norm_squared = max(self.max_norm_squared, norm_squared(after.x))
         self.eta = self.eta if fit.least <= self.eta <= fit.most else self._plainest(fit)
         replay_agrees = self.replay is None or self._replay(step, fit, self.replay, after.x)
         if fit.finding == "rounding" or not replay_agrees:
@@ -148,7 +150,8 @@ class Audit:
 
     def first_outside(self, bound_squared: mpq, budget: Budget) -> int | None:
         """The first iterate that, as recorded, is outside the bound."""
-        for step in range(len(self.trace.rows)):
+        first = 0 if self.max_norm_squared > bound_squared else self.reached + 1
+        for step in range(first, len(self.trace.rows)):
             if budget.expired():
                 break
             if norm_squared(self.box(step).x) > bound_squared:

@@ -12,10 +12,11 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
-from exactbound.exact.numbers import parse_rational
+from exactbound.exact.numbers import MAX_DIGITS, parse_rational
 from exactbound.runs.arithmetic import (
     FLOAT32,
     FLOAT64,
+    FRACTION,
     NUMERAL,
     PRECISIONS,
     Arithmetic,
@@ -62,10 +63,10 @@ def _survey(trace: Trace) -> tuple[bool, bool]:
     decimals = fractions = False
     for step, cells in enumerate(trace):
         for cell in cells:
-            if match := NUMERAL.fullmatch(cell):
-                decimals = decimals or match.lastindex != 1
-            elif cell.partition("/")[2].isdigit():
-                fractions = True
+            match = (FRACTION if "/" in cell else NUMERAL).fullmatch(cell)
+            if match and len(cell) <= MAX_DIGITS:
+                fractions = fractions or match.lastindex is None
+                decimals = decimals or match.lastindex in (2, 3)
             else:
                 with at(trace.place(step)):
                     parse_rational(cell)

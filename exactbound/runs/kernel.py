@@ -22,6 +22,7 @@ Digits = NDArray[np.int64]
 CYCLIC, FIRST, FARTHEST, RANDOM = range(4)
 PRIME = 2**61 - 1
 PLACE_WEIGHT = 0x5BD1E995
+SLICE_WORK = 3 * 10**8  # operations between two returns to Python, where Ctrl-C is heard
 
 draw = kernel(orders.draw)
 
@@ -126,12 +127,12 @@ def advance(
     position: tuple[Digits, int, int],
     watched: Digits,
     chosen: Digits,
-) -> tuple[int, int, int, int]:
+) -> tuple[int, int, int, int, int]:
     """Fill `chosen` with the sides stepped on from `position`: x, the place and x's fingerprint.
 
     Stops early when no side can be picked, x outgrows its digits, or the state's fingerprint is
-    in the hash table `watched`. Returns the number of steps, the new place, and how many steps
-    led to the largest norm and, if the rule keeps all slacks, to the fewest violated sides.
+    in the hash table `watched`. Returns the number of steps, the new place, the step of largest
+    norm and, if the rule keeps all slacks, the step with the fewest violated sides and their count.
     """
     (order, seed, all_slacks), (x, place, fingerprint) = rule, position
     rows, offsets, moves, resume, prints, _, _, _, bits = tables
@@ -143,7 +144,8 @@ def advance(
     distances = np.empty(sides)
     record, square = np.zeros(top + 1, np.int64), np.zeros(top + 1, np.int64)
     steps, peak, best, fewest = 0, 0, 0, sides + 1
-    while steps < len(chosen):
+    work, row_work = 0, len(rows) * x.size
+    while steps < len(chosen) and work < SLICE_WORK:
         side = _farthest(tables, slacks, distances) if order == FARTHEST else -1
         j = place if order == CYCLIC else 0
         for _ in range(0 if order == FARTHEST else sides):
@@ -151,6 +153,7 @@ def advance(
                 side = j
                 break
             j = j + 1 if j + 1 < sides else 0
+            work += 1 if all_slacks else 4 * row_work
         if side < 0:
             break
         while order == RANDOM:
@@ -169,11 +172,13 @@ def advance(
                 x[digit, c] = total & ((1 << bits) - 1)
             x[len(x) - 1, c] = total
             outgrown |= abs(total) > 1 << bits
+        work += len(x) * x.size
         if _beats(x, record, square, bits):
             peak = steps
             for digit in range(top + 1):
                 record[digit] = square[digit]
         if all_slacks:
+            work += 2 * slacks.size + (sides * row_work if slots[side] < 0 else 0)
             slot = slots[side] if slots[side] >= 0 else _fill(tables, gram, side)
             violated = _shift(slacks, changes, slot, bits)
             if violated < fewest:
@@ -182,7 +187,7 @@ def advance(
         fingerprint -= PRIME if fingerprint >= PRIME else 0
         if outgrown or (order != RANDOM and _holds(watched, fingerprint + place * PLACE_WEIGHT)):
             break
-    return steps, place, peak, best
+    return steps, place, peak, best, fewest
 
 
 @kernel

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from heapq import merge
 from math import hypot
-from operator import mul, sub
+from operator import add, mul, sub
 from random import Random
 from typing import Literal, NamedTuple, get_args
 
@@ -57,7 +57,7 @@ class Judge:
     def judge(self, before: Box, after: Box) -> Fit:
         """The most favourable account of a move between two different points."""
         move = tuple(map(sub, after.x, before.x))
-        blur = errors = tuple(map(sum, zip(before.radii, after.radii)))
+        blur = errors = tuple(map(add, before.radii, after.radii))
         if self.precision:
             unit, least = self.precision.unit, self.precision.least
             ends = zip(blur, before.x, after.x)

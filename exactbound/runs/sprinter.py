@@ -23,8 +23,7 @@ from exactbound.runs.walker import Walker
 MAX_DIGITS = 16  # keeps every slack within the range of a float
 MAX_BITS = 28
 GRAM_BYTES = 2**27
-SLICE_WORK = 2 * 10**8  # operations on digits between two returns to Python
-MAX_SLICE = 2**17
+MAX_SLICE = 2**17  # so many digits of moves can be summed in an int64
 WATCHED_CELLS = 2**12
 FEW_SIDES = 2048  # up to here, keeping every slack is quicker than working some out
 
@@ -35,6 +34,7 @@ class Sprint(NamedTuple):
     last: State
     peak: State
     best: State
+    fewest: int
     iterates: Iterator[Vector]
 
 
@@ -86,19 +86,24 @@ class Sprinter:
         if not self._make_room(max(self.least_bits, _bit_length(_objects(x)))):
             return None
         position = _split(_objects(x), self.digits, self.bits), state.place, self._fingerprint(x)
-        chosen = np.empty(min(steps, self._slice()), np.int64)
+        chosen = np.empty(min(steps, MAX_SLICE), np.int64)
         with announcing():
-            made, place, peak, best = kernel.advance(
+            made, place, peak, best, fewest = kernel.advance(
                 self.tables, self.gram, self.rule, position, self.watched, chosen
             )
 
         def after(count: int, place: int = 0) -> State:
-            tally = np.bincount(chosen[:count], minlength=len(self.moves))
-            used = tally.nonzero()[0]
-            integers = map(add, x, tally[used].astype(object) @ self.moves[used])
+            integers = map(add, x, self._total_move(chosen[:count]))
             return State(state.time + count, lowest_terms((*integers, self.scale)), place)
 
-        return Sprint(after(made, place), after(peak), after(best), self._replay(x, chosen[:made]))
+        iterates = self._replay(x, chosen[:made])
+        return Sprint(after(made, place), after(peak), after(best), fewest, iterates)
+
+    def _total_move(self, sides: NDArray[np.int64]) -> Any:
+        tally = np.bincount(sides)
+        used = tally.nonzero()[0]
+        totals = np.einsum("s,sdc->dc", tally[used], self.tables.moves[used]).astype(object)
+        return sum(total << digit * self.bits for digit, total in enumerate(totals))
 
     def _replay(self, x: list[int], sides: NDArray[np.int64]) -> Iterator[Vector]:
         for side in sides.tolist():
@@ -111,13 +116,6 @@ class Sprinter:
 
     def _fingerprint(self, x: Any) -> Any:
         return sum(map(mul, x, self.weights)) % kernel.PRIME
-
-    def _slice(self) -> int:
-        """How many steps are surely quick, so that the user can interrupt."""
-        product = self.tables.rows.size * self.digits
-        cached = self.rule[2] and self.gram.slots[-1] * 2 > len(self.moves) < len(self.gram.rows)
-        work = self.tables.offsets.size * 4 if cached else product
-        return int(min(MAX_SLICE, max(16, SLICE_WORK // work)))
 
     def _make_room(self, needed: int) -> bool:
         """Widen the tables until their digits hold integers of `needed` bits."""

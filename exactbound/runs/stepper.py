@@ -54,7 +54,9 @@ class Stepper:
         if sprint is None:
             self.sprinter = None
         elif sprint.last.time > state.time:
-            self._note(records, sprint.peak, sprint.best)
+            if records:
+                records.note_norm(sprint.peak)
+                records.note_violated(sprint.best, sprint.fewest)
             if visit:
                 for x in sprint.iterates:
                     visit(x)
@@ -64,7 +66,10 @@ class Stepper:
         state = move[2]
         if self.ceiling is not None and state.point[-1] > self.ceiling:
             raise TooLong
-        self._note(records, state, state)
+        if records:
+            records.note_norm(state)
+            if self.counting:
+                records.note_violated(state, len(self.walker.violated(state.point)))
         if visit:
             visit(state.x)
         return state
@@ -76,12 +81,6 @@ class Stepper:
             assert following is not None
             state = following
         return state
-
-    def _note(self, records: Records | None, peak: State, best: State) -> None:
-        if records:
-            records.note_norm(peak)
-            if self.counting:
-                records.note_violated(best, len(self.walker.violated(best.point)))
 
     def _load_sprinter(self) -> None:
         from exactbound.runs.sprinter import Sprinter

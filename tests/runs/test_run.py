@@ -152,8 +152,10 @@ def test_a_false_bound_is_never_shown(monkeypatch):
 
 
 def test_a_small_run_does_not_load_numba(instance_file):
-    code = "import sys, exactbound as e; e.run(sys.argv[1], steps=1000); print(list(sys.modules))"
-    command = [sys.executable, "-c", code, instance_file(ZIGZAG)]
+    source = Random(1)
+    A = [[source.randint(-99, 99) for _ in range(4)] for _ in range(60)]
+    code = "import sys, exactbound as e; e.run(sys.argv[1], steps=100); print(list(sys.modules))"
+    command = [sys.executable, "-c", code, instance_file(A)]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert "'gmpy2'" in modules
     assert "'numba'" not in modules

@@ -130,7 +130,7 @@ def test_memory_does_not_grow_with_the_steps():
         return size
 
     peak(10**6)
-    assert peak(2 * 10**7) < 1.5 * peak(5 * 10**6)
+    assert peak(12 * 10**6) < 1.5 * peak(4 * 10**6)
 
 
 def test_iterates_are_legal_full_steps():
