@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from gmpy2 import mpq
 
-from exactbound.exact.rounding import PRECISION, Direction, decimal, sqrt
+from exactbound.exact.rounding import PRECISION, Direction, brief, decimal, sqrt
 from exactbound.exact.symbolic import square_root
 
 if TYPE_CHECKING:
@@ -53,4 +53,5 @@ class RootSum:
     def _repr_latex_(self) -> str:
         from sympy import latex
 
-        return f"$${latex(self.expression)}$$"
+        short = all(str(square) == brief(square) for square in self.squares)
+        return f"$${latex(self.expression) if short else self}$$"

@@ -103,7 +103,7 @@ class Radii:
         return f"<Radii of {len(self.flats)} flats; least r² = {brief(min(self.steps.values()))}>"
 
     def _repr_latex_(self) -> str:
-        return f"$$r_P^2 = {latex({f'P = ({key})': r for key, r in self.by_key().items()})}$$"
+        return rf"$$P \mapsto r_P^2 : {latex(self.cuts)}$$"
 
 
 def _checked(flat: Flat, square: mpq) -> mpq:

@@ -18,7 +18,7 @@ from exactbound.exact.numbers import Vector, scaled
 from exactbound.exact.projectors import projected_squared, projector
 from exactbound.exact.semidefinite import is_semidefinite
 from exactbound.gauge.flats import Flat, Flats
-from exactbound.typeset import Typeset
+from exactbound.typeset import Typeset, latex
 
 
 class Cylinder(NamedTuple):
@@ -34,6 +34,10 @@ class Cylinder(NamedTuple):
 
     def __str__(self) -> str:
         return f"C_{self.flat}{'⊥' * self.complement}"
+
+    def _repr_latex_(self) -> str:
+        space = latex(self.flat) + r"^\perp" * self.complement
+        return rf"$$C_{{{space}}}\left(\sqrt{{{latex(self.squared)}}}\right)$$"
 
 
 class Multipliers(Vector):

@@ -52,6 +52,9 @@ class Flat:
     def __repr__(self) -> str:
         return f"{{{self.key}}}"
 
+    def _repr_latex_(self) -> str:
+        return rf"$$\{{{self.key}\}}$$"
+
 
 def lines_of(system: System) -> dict[Direction, list[int]]:
     """The nonzero rows, grouped by the line that they span."""

@@ -1,7 +1,6 @@
 """The inclusions of §5, decided for all x on every flat and line, and Lemma 5.4 from them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from gmpy2 import mpq
 
@@ -17,7 +16,8 @@ from exactbound.gauge.flats import Cover, Flat
 from exactbound.gauge.statements import Counterexample, Statement, all_hold
 
 INCLUSIONS = ("Lemma 5.1", "Lemma 5.2", "Corollary 5.3")
-MAX_LEADS = 24
+# How many broken inclusions each search for a point starts from. A try at a step costs more.
+PROJECTION_LEADS, STEP_LEADS = 256, 24
 
 
 def inclusions(radii: Radii, name: str) -> Iterator[Inclusion]:
@@ -100,11 +100,11 @@ def _lemma_5_4(radii: Radii, unproved: list[Inclusion], budget: Budget) -> Itera
     flats, body = radii.flats, Body(radii)
     cases, sound = len(flats) * len(flats.lines), _case_1_holds(radii)
     thin = list(_open_for_the_projection(radii, unproved, budget))
-    for name, open_cases, search in (
-        ("Lemma 5.4(i)", thin, breaking.projection),
-        ("Lemma 5.4(ii)", unproved, breaking.step),
+    for name, open_cases, search, leads in (
+        ("Lemma 5.4(i)", thin, breaking.projection, PROJECTION_LEADS),
+        ("Lemma 5.4(ii)", unproved, breaking.step, STEP_LEADS),
     ):
-        attempts = (search(body, each, budget) for each in _leads(open_cases))
+        attempts = (search(body, each, budget) for each in _leads(open_cases)[:leads])
         found = next(filter(None, attempts), None)
         holds = False if found else True if sound and not open_cases else None
         note = "Corollary 5.3 does not give it, and no point was found" if holds is None else None
@@ -129,10 +129,10 @@ def _open_for_the_projection(
                 yield narrowed
 
 
-def _leads(open_cases: Iterable[Inclusion]) -> Iterator[Inclusion]:
-    """The broken inclusions to start from: those of the deepest cuts, which others hide least."""
+def _leads(open_cases: Iterable[Inclusion]) -> list[Inclusion]:
+    """The broken inclusions to start from: first the deepest cuts, which others hide least."""
     broken = (each for each in open_cases if each.point is not None)
-    return islice(sorted(broken, key=lambda each: each.conclusion.squared), MAX_LEADS)
+    return sorted(broken, key=lambda each: each.conclusion.squared)
 
 
 def _case_1_holds(radii: Radii) -> bool:

@@ -57,3 +57,13 @@ def test_an_irrational_planar_radius_is_rounded_down():
     )
     with pytest.raises(InputError, match="the dimension is 3"):
         planar(radii(System([[1, 0, 0]])))
+
+
+def test_everything_displays_as_short_mathematics():
+    found = radii(System([[1, 0], [3, 10**3000]]))
+    body, case = Body(found), next(inclusions(found, "Corollary 5.3"))
+    for value in (found, found.passes[0], body, body.gauge([0, 1]), body.levels(), case):
+        shown = value._repr_latex_()
+        assert shown.count("$") == 4
+        assert len(shown) < 2000
+    assert r"C_{\{1\}^\perp}" in case._repr_latex_()
