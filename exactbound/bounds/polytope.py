@@ -29,10 +29,7 @@ BITS = 40  # kept in the numbers reported
 
 def bound(problem: Problem) -> Bound:
     system, model = problem.system, problem.model
-    if model.relaxation > 1:
-        raise Inapplicable("it needs bounded steps, or projections with a relaxation of at most 1")
-    if not system.sides:
-        raise Inapplicable("every row is zero, so no run moves")
+    require_short_steps(problem)
     if system.rank > MAX_RANK or len(system.sides) > MAX_SIDES:
         raise NotDecided(
             f"it reaches rank {MAX_RANK} and {MAX_SIDES:,} rows, and this system has "
@@ -42,7 +39,7 @@ def bound(problem: Problem) -> Bound:
     pieces, corners = _invariant(chart, problem)
     return Bound(
         "polytope",
-        f"every run that {model.describe()}",
+        problem.hypotheses,
         shorten(_greatest_norm_squared(chart, corners), "up", BITS),
         ranges=_ranges(chart, corners),
         evidence={
@@ -54,6 +51,14 @@ def bound(problem: Problem) -> Bound:
             ],
         },
     )
+
+
+def require_short_steps(problem: Problem) -> None:
+    """Each step must end within a fixed distance of its wall, and there must be a step."""
+    if problem.model.relaxation > 1:
+        raise Inapplicable("it needs bounded steps, or projections with a relaxation of at most 1")
+    if not problem.system.sides:
+        raise Inapplicable("every row is zero, so no run moves")
 
 
 def _invariant(chart: Chart, problem: Problem) -> "Invariant":
