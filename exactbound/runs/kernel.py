@@ -6,12 +6,13 @@ counting the violated sides costs one addition and one comparison a side.
 
 No int64 overflows. Let x, the moves and the rows have at most E digits, each of size at most
 2^bits, where n·E·4^bits ≤ 2⁵⁸. After a step, x's top digit is at most 2^(bits+1) + 1 in size, and
-the loop returns if it has passed 2^bits. So a digit of a product is a sum of at most n·E terms
+the loop returns if |x| has reached 2^(E·bits). So a digit of a product is a sum of at most n·E terms
 below 8·4^bits; adding an offset or a Gram entry, and a carry, leaves it below 2⁶².
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -25,6 +26,8 @@ PLACE_WEIGHT = 0x5BD1E995
 SLICE_WORK = 3 * 10**8  # operations between two returns to Python, where Ctrl-C is heard
 
 draw = kernel(orders.draw)
+# A call passes each array as a dozen words, which costs more than these helpers' own work.
+_inlined = numba.njit(forceinline=True, error_model="numpy")
 
 
 class Tables(NamedTuple):
@@ -68,7 +71,7 @@ def _add_product(out: Digits, rows: NDArray[np.int32], vector: NDArray[np.int32]
                         total[i] += column[i] * factor
 
 
-@kernel
+@_inlined
 def _violates(rows: NDArray[np.int32], offsets: Digits, bits: int, x: Digits, side: int) -> bool:
     total = 0
     for digit in range(len(offsets)):
@@ -104,7 +107,7 @@ def _farthest(tables: Tables, slacks: Digits, distances: NDArray[np.float64]) ->
     return found
 
 
-@kernel
+@_inlined
 def _beats(x: Digits, record: Digits, square: Digits, bits: int) -> bool:
     """Put |x|² in `square`, and say whether it is above `record`."""
     total, above, top = 0, False, len(square) - 1
@@ -164,14 +167,7 @@ def advance(
         chosen[steps] = side
         steps += 1
 
-        outgrown = False
-        for c in range(x.shape[1]):
-            total = 0
-            for digit in range(len(x)):
-                total = (total >> bits) + x[digit, c] + moves[side, digit, c]
-                x[digit, c] = total & ((1 << bits) - 1)
-            x[len(x) - 1, c] = total
-            outgrown |= abs(total) > 1 << bits
+        _shift(x, moves, side, bits)
         work += len(x) * x.size
         if _beats(x, record, square, bits):
             peak = steps
@@ -185,6 +181,7 @@ def advance(
                 fewest, best = violated, steps
         fingerprint += prints[side]
         fingerprint -= PRIME if fingerprint >= PRIME else 0
+        outgrown = square[top] >> 2 * bits > 0
         if outgrown or (order != RANDOM and _holds(watched, fingerprint + place * PLACE_WEIGHT)):
             break
     return steps, place, peak, best, fewest
@@ -200,23 +197,23 @@ def _fill(tables: Tables, gram: Gram, side: int) -> int:
     return slot
 
 
-@kernel
-def _shift(slacks: Digits, changes: Digits, slot: int, bits: int) -> int:
-    """Add one row of changes to the slacks, and count those below 0."""
-    top, violated = len(slacks) - 1, 0
+@_inlined
+def _shift(values: Digits, changes: NDArray[Any], slot: int, bits: int) -> int:
+    """Add one row of changes to the values, and count those below 0."""
+    top, negative = len(values) - 1, 0
     for digit in range(top):
-        for j in range(slacks.shape[1]):
-            total = slacks[digit, j] + changes[slot, digit, j]
-            slacks[digit, j] = total & ((1 << bits) - 1)
-            slacks[digit + 1, j] += total >> bits
-    for j in range(slacks.shape[1]):
-        total = slacks[top, j] + changes[slot, top, j]
-        slacks[top, j] = total
-        violated += total < 0
-    return violated
+        for j in range(values.shape[1]):
+            total = values[digit, j] + changes[slot, digit, j]
+            values[digit, j] = total & ((1 << bits) - 1)
+            values[digit + 1, j] += total >> bits
+    for j in range(values.shape[1]):
+        total = values[top, j] + changes[slot, top, j]
+        values[top, j] = total
+        negative += total < 0
+    return negative
 
 
-@kernel
+@_inlined
 def _holds(table: Digits, key: int) -> bool:
     """Look in a hash table with linear probing, whose empty cells hold −1."""
     mask = len(table) - 1

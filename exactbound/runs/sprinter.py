@@ -83,7 +83,7 @@ class Sprinter:
     def sprint(self, state: State, steps: int) -> Sprint | None:
         """Take up to `steps` steps, and perhaps none. None if the numbers have grown too long."""
         x = self._integers(state)
-        if not self._make_room(max(self.least_bits, _bit_length(_objects(x)))):
+        if not self._make_room(max(self.least_bits, (sum(map(mul, x, x)).bit_length() + 1) // 2)):
             return None
         position = _split(_objects(x), self.digits, self.bits), state.place, self._fingerprint(x)
         chosen = np.empty(min(steps, MAX_SLICE), np.int64)
