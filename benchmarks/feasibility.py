@@ -34,7 +34,8 @@ def linprog_of(system):
     A, relations = np.array(system.A, dtype=float), np.array(system.relations)
     b, equal = np.array(system.b, dtype=float) + (relations == ">"), relations == "="
     rows = -A[~equal], -b[~equal], A[equal], b[equal]
-    return lambda: linprog(np.zeros(system.dimension), *rows, bounds=(None, None)).status
+    settings = {"bounds": (None, None), "options": {"time_limit": 30}}
+    return lambda: linprog(np.zeros(system.dimension), *rows, **settings).status
 
 
 def verdicts():
@@ -66,7 +67,7 @@ def fits():
     X = random.normal(size=(20_000, 50))
     y = X[:, 0] + random.normal(size=20_000) > 0
     yield "20,000 × 50 doubles", Perceptron(), X, y
-    yield "the same, 1,000 epochs", Perceptron(tol=None), X, y
+    yield "the same, 200 epochs", Perceptron(tol=None, max_iter=200), X, y
 
 
 def checks():

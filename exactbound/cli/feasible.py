@@ -81,28 +81,28 @@ def _margin_lines(margin: "Margin") -> Iterator[str]:
 
 
 def _point_lines(system: "System", point: "Vector") -> Iterator[str]:
-    from exactbound.exact.rounding import brief
+    from exactbound.feasibility.display import shown
 
     yield "A solution, checked exactly:"
-    shown = zip(system.column_names[:SHOWN_LINES], point)
-    yield from console.columns([(name, brief(entry)) for name, entry in shown])
+    named = zip(system.column_names[:SHOWN_LINES], point)
+    yield from console.columns([(name, shown(entry)) for name, entry in named])
     yield from _remainder(len(point))
 
 
 def _conflict_lines(system: "System", multipliers: "Vector") -> Iterator[str]:
     from exactbound.exact.linear import dot
-    from exactbound.exact.rounding import brief
+    from exactbound.feasibility.display import shown
 
     used = [i for i, multiplier in enumerate(multipliers) if multiplier]
     total = dot(multipliers, system.b)
-    absurdity = f"0 ≥ {brief(total)}" if total else "0 > 0"
+    absurdity = f"0 ≥ {shown(total)}" if total else "0 > 0"
     if len(used) == 1:
         yield "This row has no solution by itself:"
     else:
         yield f"These {len(used):,} rows conflict. With these multipliers they sum to {absurdity}:"
     yield from console.columns(
         [
-            (system.row_names[i], f"{brief(multipliers[i])} ×", _row(system, i))
+            (system.row_names[i], f"{shown(multipliers[i])} ×", _row(system, i))
             for i in used[:SHOWN_LINES]
         ]
     )
@@ -113,7 +113,7 @@ def _row(system: "System", i: int) -> str:
     """The row in the user's own variables, cut to fit a line."""
     from gmpy2 import mpq
 
-    from exactbound.exact.rounding import brief
+    from exactbound.feasibility.display import shown
 
     terms = ""
     for entry, name in zip(system.numerators[i], system.column_names):
@@ -122,9 +122,9 @@ def _row(system: "System", i: int) -> str:
             break
         if entry:
             size = mpq(abs(entry), system.denominators[i])
-            terms += f" {'-' if entry < 0 else '+'} {'' if size == 1 else brief(size) + '·'}{name}"
+            terms += f" {'-' if entry < 0 else '+'} {'' if size == 1 else shown(size) + '·'}{name}"
     left = f"-{terms[3:]}" if terms.startswith(" -") else terms[3:] or "0"
-    return f"({left} {system.relations[i].replace('>=', '≥')} {brief(system.b[i])})"
+    return f"({left} {system.relations[i].replace('>=', '≥')} {shown(system.b[i])})"
 
 
 def _remainder(count: int) -> Iterator[str]:

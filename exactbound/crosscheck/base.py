@@ -3,10 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from gmpy2 import mpq
-
-from exactbound.exact.rounding import brief, decimal
-
 
 class Check(ABC):
     """True if the library agrees with exact arithmetic. It prints as an account of what it did."""
@@ -28,9 +24,3 @@ class Check(ABC):
 
     def __repr__(self) -> str:
         return "\n".join(self.lines())
-
-
-def shown(value: mpq) -> str:
-    """A short decimal if that is exact, else a short fraction, else an enclosure."""
-    text = decimal(value, "down", 12)
-    return text if text == decimal(value, "up", 12) else brief(value, 16)

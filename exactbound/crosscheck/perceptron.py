@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from exactbound.budget import Budget
-from exactbound.crosscheck.base import Check, shown
+from exactbound.crosscheck.base import Check
 from exactbound.errors import InputError
 from exactbound.feasibility import decide
+from exactbound.feasibility.display import shown
 
 if TYPE_CHECKING:
     from exactbound.crosscheck.library import Task

@@ -26,9 +26,11 @@ class Reading:
         self.training, self.floats = training, floats
         starts, columns, values = training.rows
         distinct, places = np.unique(values, return_inverse=True)
-        cells = distinct.astype(str) if floats == "decimal" else distinct
-        integers, self.denominator = Numerals().row([*cells.tolist()] or [0])
-        self.doubles = (starts, columns, cells.astype(float)[places])
+        if floats == "decimal" and distinct.dtype == np.float32:
+            distinct = distinct.astype(str).astype(float)  # doubles with the same shortest decimals
+        cells = list(map(repr, distinct.tolist())) if floats == "decimal" else distinct.tolist()
+        integers, self.denominator = Numerals().row(cells or [0])
+        self.doubles = (starts, columns, distinct.astype(float)[places])
         entries, indices = np.array(integers, dtype=object)[places].tolist(), columns.tolist()
         self.rows = [(indices[a:b], entries[a:b]) for a, b in pairwise(starts.tolist())]
         self.decay = rational(training.decay, floats)

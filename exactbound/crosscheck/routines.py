@@ -8,12 +8,13 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound import arrays
-from exactbound.crosscheck.base import Check, shown
+from exactbound.crosscheck.base import Check
 from exactbound.crosscheck.hard import hard_instances
 from exactbound.crosscheck.instances import ROOTS, Instance
 from exactbound.errors import InputError, at
 from exactbound.exact.numbers import Floats, Vector, rational
 from exactbound.exact.rounding import decimal, log2, shorten, sqrt
+from exactbound.feasibility.display import shown
 
 SHOWN_FAULTS = 10
 

@@ -9,7 +9,7 @@ from exactbound.exact.linear import IntegerRows, dot, independent_rows
 from exactbound.exact.numbers import Vector
 from exactbound.feasibility.active_set import Weights, take_in
 from exactbound.feasibility.equations import solve
-from exactbound.feasibility.polyhedron import Polyhedron, Pricing, combination
+from exactbound.feasibility.polyhedron import Polyhedron, Pricing, combination, integer_rows
 from exactbound.feasibility.verdict import SMALL_RANK
 from exactbound.feasibility.work import Work
 
@@ -32,7 +32,7 @@ def nearest(polyhedron: Polyhedron, work: Work) -> Vector | None:
 def _gram(rows: IntegerRows, work: Work) -> list[list[int]]:
     work.spend(len(rows) * (len(rows) + len(rows[0])) * (3e-7 + len(rows) * 3e-9))
     matrix = fmpz_mat(list(rows))
-    return [list(map(int, row)) for row in (matrix * matrix.transpose()).tolist()]
+    return integer_rows(matrix * matrix.transpose())
 
 
 def _first_weights(polyhedron: Polyhedron, work: Work) -> Weights:

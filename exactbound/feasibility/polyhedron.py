@@ -93,6 +93,10 @@ def bits(value: mpq) -> int:
     return int(value.numerator.bit_length() + value.denominator.bit_length())
 
 
+def integer_rows(matrix: fmpz_mat) -> list[list[int]]:
+    return [list(map(int, row)) for row in matrix.tolist()]
+
+
 def combination(weights: Iterable[mpq], rows: IntegerRows, dimension: int) -> Vector:
     """Σ weights[i]·rows[i]."""
     numerators, denominator = scaled(weights)

@@ -4,11 +4,12 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.exact.linear import independent_rows
 from exactbound.feasibility.floats import HUGE, Doubles, as_doubles
 from exactbound.feasibility.polyhedron import Polyhedron
 from exactbound.feasibility.simplex import Basis
 from exactbound.feasibility.work import Work
+
+Flags = NDArray[np.bool_]
 
 _TOLERANCE = 1e-9
 _SLICE_SECONDS = 0.5
@@ -26,38 +27,26 @@ def propose_basis(polyhedron: Polyhedron, work: Work) -> Basis:
     """The basis at which HiGHS stops. It is given the most violated rows, a batch at a time."""
     A, b = as_doubles(polyhedron)
     A /= _largest(A, axis=0)
-    if dense := len(A) > polyhedron.dimension and 2 * np.count_nonzero(A) > A.size:
-        A = _whitened(A, work)
     lengths = _largest(A, axis=1)
     A, b = A / lengths[:, None], np.clip(b / lengths, -HUGE, HUGE)
     equal = np.isin(np.arange(len(b)), list(polyhedron.equalities))
-    solver = _solver(A.shape[1])
+    solver = _solver(polyhedron.dimension)
     given: list[int] = []
-    x = np.zeros(A.shape[1])
-    while batch := _most_violated(np.where(equal, abs(b - A @ x), b - A @ x), given, len(x)):
+    x = np.zeros(polyhedron.dimension)
+    while batch := _most_violated(b - _times(A, x), equal, given, len(x)):
         work.spend(A.size * 2e-9)
         given += batch
         _add_rows(solver, A[batch], b[batch], equal[batch])
         if _run(solver, work) != highspy.HighsModelStatus.kOptimal:
             break
         x = np.array(solver.getSolution().col_value)
-    basis = _basis(solver, given)
-    if dense and basis.rows:
-        basis.columns = _columns_for(polyhedron.part(basis.rows))
-    return basis if len(basis.rows) == len(basis.columns) else Basis()
+    return _basis(solver, given)
 
 
-def _whitened(A: Doubles, work: Work) -> Doubles:
-    """Orthonormal columns with the same span: the same rows are tight, but nothing is thin."""
-    work.spend(A.size * min(A.shape) * 1e-9)
-    left, values, _ = np.linalg.svd(A, full_matrices=False)
-    return left[:, values > values[0] * 1e-15]
-
-
-def _columns_for(tight: Polyhedron) -> list[int]:
-    if len(tight.rows) == tight.dimension:
-        return list(range(tight.dimension))
-    return independent_rows(list(zip(*tight.rows)))
+def _times(A: Doubles, x: Doubles) -> Doubles:
+    """A·x without BLAS, whose rounding, and so the basis chosen, can depend on its threads."""
+    product: Doubles = np.einsum("ij,j", A, x)
+    return product
 
 
 def _largest(A: Doubles, axis: int) -> Doubles:
@@ -65,7 +54,8 @@ def _largest(A: Doubles, axis: int) -> Doubles:
     return np.where(largest > 1e-280, largest, 1.0)
 
 
-def _most_violated(shortfall: Doubles, given: list[int], dimension: int) -> list[int]:
+def _most_violated(gaps: Doubles, equal: Flags, given: list[int], dimension: int) -> list[int]:
+    shortfall = np.where(equal, abs(gaps), gaps)
     shortfall[given] = -np.inf
     if not (shortfall > _TOLERANCE).any():
         return []
@@ -81,7 +71,7 @@ def _solver(dimension: int) -> highspy.Highs:
     return solver
 
 
-def _add_rows(solver: highspy.Highs, A: Doubles, b: Doubles, equal: NDArray[np.bool_]) -> None:
+def _add_rows(solver: highspy.Highs, A: Doubles, b: Doubles, equal: Flags) -> None:
     rows, columns = np.nonzero(A)
     starts = np.searchsorted(rows, np.arange(len(b))).astype(np.int32)
     upper = np.where(equal, b, np.inf)
@@ -103,7 +93,7 @@ def _basis(solver: highspy.Highs, given: list[int]) -> Basis:
     found, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
     rows = [i for i, status in zip(given, found.row_status) if status != basic]
     columns = [j for j, status in enumerate(found.col_status) if status == basic]
-    if not found.valid:
+    if not found.valid or len(rows) != len(columns):
         return Basis()
     if solver.getModelStatus() != highspy.HighsModelStatus.kInfeasible:
         return Basis(rows, columns)

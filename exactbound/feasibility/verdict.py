@@ -16,6 +16,7 @@ from exactbound.errors import NotDecided
 from exactbound.exact.linear import dot
 from exactbound.exact.numbers import Vector
 from exactbound.feasibility.polyhedron import Polyhedron, combination
+from exactbound.feasibility.shear import unsheared
 from exactbound.feasibility.shortening import is_short, shortened, shortened_direction, whole
 from exactbound.feasibility.simplex import Basis, Conflict, simplex
 from exactbound.feasibility.work import Work
@@ -70,12 +71,15 @@ def decide(system: System, budget: Budget = Budget()) -> Verdict:  # noqa: B008
 
 
 def find_point(polyhedron: Polyhedron, work: Work) -> Vector | Conflict:
-    basis = Basis()
-    if min(polyhedron.dimension, len(polyhedron.rows)) > SMALL_RANK:
-        from exactbound.feasibility.proposals import propose_basis
+    if min(polyhedron.dimension, len(polyhedron.rows)) <= SMALL_RANK:
+        return simplex(polyhedron, Basis(), work)
+    from exactbound.feasibility.proposals import propose_basis
 
-        basis = propose_basis(polyhedron, work)
-    return simplex(polyhedron, basis, work)
+    better, axes = unsheared(polyhedron, work) or (polyhedron, None)
+    answer = simplex(better, propose_basis(better, work), work)
+    if axes is None or isinstance(answer, dict):
+        return answer
+    return combination(answer, axes, polyhedron.dimension)
 
 
 def _search(closure: Polyhedron, strict: set[int], work: Work) -> Vector | Conflict:

@@ -20,9 +20,9 @@ def test_a_conflict_is_shown_in_the_users_names(cli, instance_file):
     assert outcome.out.splitlines()[:5] == [
         "Infeasible: no x has a·x > b on 2 rows, a·x ≥ b on 1 row and a·x = b on 1 row.",
         "",
-        "These 2 rows conflict. With these multipliers they sum to 0 ≥ 1/2:",
+        "These 2 rows conflict. With these multipliers they sum to 0 ≥ 0.5:",
         "  demand  1 ×  (oil + gas ≥ 3)",
-        "  supply  1 ×  (-oil - gas = -5/2)",
+        "  supply  1 ×  (-oil - gas = -2.5)",
     ]
     data = cli("feasible", path, "--json").json
     assert data["feasible"] is False

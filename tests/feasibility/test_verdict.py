@@ -81,10 +81,27 @@ def test_degenerate_systems_end_by_the_exact_simplex_alone(monkeypatch):
 
 def test_a_thin_large_system_needs_little_exact_work():
     rows = separable_rows(Random(3), 1500, 25, 1000)
-    thin = [[entry + 10**12 * row[0] for entry in row[1:]] + row[:1] for row in rows]
-    assert decide(System(thin), Budget(0.3)).feasible
+    thin = [[entry + 10**20 * row[0] for entry in row[1:]] + row[:1] for row in rows]
+    assert_proved(System(thin), decide(System(thin), Budget(0.2)))
     opposite = [-x - y for x, y in zip(*thin[:2])]
-    assert decide(System([*thin, opposite]), Budget(0.3)).feasible is False
+    assert decide(System([*thin, opposite]), Budget(0.2)).feasible is False
+
+
+def test_a_shear_changes_no_verdict(monkeypatch):
+    monkeypatch.setattr(module, "SMALL_RANK", 0)
+    random = Random(7)
+    for _ in range(200):
+        plain, factor = random_system(random), random.choice([10**9 + 7, 10**40 + 1])
+        A = [(a[0], *(entry + factor * a[0] for entry in a[1:])) for a in plain.A]
+        system = System(A, plain.b, relations=plain.relations)
+        verdict = decide(system)
+        assert verdict.feasible == eliminate(plain)
+        assert_proved(system, verdict)
+
+
+def test_highs_resumes_after_each_slice(monkeypatch):
+    monkeypatch.setattr(proposals, "_SLICE_SECONDS", 0)
+    assert decide(System(separable_rows(Random(6), 400, 90)), Budget(0.5)).feasible
 
 
 def test_points_are_short():

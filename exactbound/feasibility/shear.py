@@ -1,0 +1,49 @@
+"""Undoing the shear that makes a system too thin for floats.
+
+Nearly dependent columns, such as timestamps beside a bias, differ only in digits that floats drop.
+Lattice reduction on a sample of the rows finds integer combinations of the columns that are nearly
+orthogonal. The change of variables is exact and invertible, so it cannot alter a verdict.
+"""
+
+from collections.abc import Sequence
+
+from flint import fmpz_mat
+
+from exactbound.exact.linear import IntegerRows
+from exactbound.feasibility.polyhedron import Polyhedron, integer_rows
+from exactbound.feasibility.work import Work
+
+# Past these sizes the reduction, which cannot be interrupted, may take many seconds.
+MAX_DIMENSION = 100
+MAX_ROW_BITS = 8000
+# Floats can spare this many bits to cancellation.
+HARMLESS_BITS = 16
+
+
+def unsheared(polyhedron: Polyhedron, work: Work) -> tuple[Polyhedron, IntegerRows] | None:
+    """The polyhedron in better coordinates, and their axes; None if there is little to gain."""
+    count, n = len(polyhedron.rows), polyhedron.dimension
+    bits = max(polyhedron.sizes).bit_length()
+    if n > min(count, MAX_DIMENSION) or not HARMLESS_BITS < bits <= MAX_ROW_BITS / n:
+        return None
+    work.spend(n**3 * bits * 5e-9 + count * n * 3e-7)
+    sample = polyhedron.rows[:: max(count // (3 * n), 1)]
+    shifts = [bits - _bits(row) for row in sample]
+    levelled = [[entry << shift for entry in row] for row, shift in zip(sample, shifts)]
+    scales = [1 << bits - _bits(column) for column in zip(*levelled)]
+    scaling = fmpz_mat([[scale * (i == j) for j in range(n)] for i, scale in enumerate(scales)])
+    columns = scaling * fmpz_mat(levelled).transpose()
+    reduced, change = columns.lll(transform=True, delta=0.75)
+    if _total_bits(columns) - _total_bits(reduced) <= HARMLESS_BITS:
+        return None
+    axes = change * scaling
+    rows = integer_rows(polyhedron.matrix * axes.transpose())
+    return Polyhedron(rows, polyhedron.b, polyhedron.equalities), integer_rows(axes)
+
+
+def _bits(vector: Sequence[int]) -> int:
+    return max(map(abs, vector)).bit_length()
+
+
+def _total_bits(matrix: fmpz_mat) -> int:
+    return sum(map(_bits, integer_rows(matrix)))
