@@ -7,21 +7,40 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 from exactbound.budget import progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+# IEEE arithmetic, on which the error bounds rest: no `fastmath`, and x/0 is infinite.
+_ARITHMETIC: dict[str, Any] = {"error_model": "numpy"}
 
-def kernel(function: F) -> F:
-    """Compile on first use and cache. No `fastmath`: the error bounds need IEEE arithmetic."""
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+def kernel(function: F, **options: Any) -> F:
+    """Compile on first use, and cache the result if there is anywhere to write it."""
+    options |= {"nogil": True, "no_cfunc_wrapper": True, **_ARITHMETIC}
+    try:
+        return cast(F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:
+        return cast(F, numba.njit(**options)(function))
 
 
 def bare_kernel(function: F) -> F:
     """A kernel that allocates nothing, and so can pass arrays about without counting references."""
-    options: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function))
+    return kernel(function, _nrt=False)
+
+
+def part(function: F) -> F:
+    """A function that is compiled into bare kernels, and is plain Python to other callers."""
+    return register_jitable(_nrt=False, **_ARITHMETIC)(function)
+
+
+def inlined(function: F) -> F:
+    """A function that is pasted into its one caller. Numba optimises a `part` once for itself and
+    again for each function above it, so this saves most of the time to compile.
+    """
+    return cast(F, numba.njit(inline="always", **_ARITHMETIC)(function))
 
 
 class _Announcer(event.Listener):

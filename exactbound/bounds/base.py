@@ -16,7 +16,7 @@ from exactbound.exact.rounding import PRECISION, to_digits
 from exactbound.exact.symbolic import square_root
 from exactbound.steps import StepModel
 from exactbound.system import System
-from exactbound.typeset import Typeset
+from exactbound.typeset import Typeset, norm_bound, text
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.lines import Lines
 
@@ -91,6 +91,11 @@ class Bound(Typeset):
     ranges: tuple[tuple[mpq, mpq], ...] | None = None
     evidence: Mapping[str, object] = field(default_factory=dict, repr=False)
     formula: str | None = None
+
+    def _repr_latex_(self) -> str:
+        return (
+            f"$${norm_bound(self.norm_squared, self.log2_norm)} \\quad {text(f'({self.method})')}$$"
+        )
 
     @property
     def norm(self) -> "Expr":

@@ -23,6 +23,7 @@ METHODS = {
     "fejer": Method("the distance to a deep solution, which never grows", 0.4),
     "ladder": Method("a radius for each flat that the rows span", 0.55),
     "paper": Method("Amaldi and Hauser's Theorem 6.1 or 7.1, corrected", 0.25),
+    "centred": Method("the ladder about a point that most rows accept", 1, tight=True),
     "polytope": Method("polytopes that no step can leave", 1, tight=True),
     "orbit": Method("every reachable point", 1, tight=True),
 }

@@ -22,7 +22,7 @@ SHOWN_COORDINATES = 40
     "--method",
     metavar="NAME",
     type=str.lower,
-    help="Only this one: bitlength, paper, lattice, ladder, fejer, horizon, polytope or orbit.",
+    help="Only one of bitlength, paper, lattice, ladder, fejer, horizon, centred, polytope, orbit.",
 )
 @click.option("--tight", is_flag=True, help="Bracket the true worst case; up to a minute more.")
 @click.option("--horizon", metavar="T", help="Bound only the first T steps.")

@@ -55,10 +55,11 @@ def _lines(system: "System", result: "KappaResult", output: str | None) -> Itera
             yield from _value_lines(name, lower, upper)
             names = ", ".join(system.row_names[row] for row in rows[:SHOWN_ROWS])
             more = f" and {len(rows) - SHOWN_ROWS} more" if len(rows) > SHOWN_ROWS else ""
-            yield f"  {'attained' if lower == upper else 'the lower end is attained'} by {names}{more}"
+            verb = "attained" if lower == upper else "the lower end is attained"
+            yield f"  {verb} by {names}{more}"
     yield ""
     bits = result.bit_length
-    yield f"The rank is {result.rank} and the bit length {bits}, so κ(A) ≤ 2^{bits} by Lemma 3.1(iv)."
+    yield f"Rank {result.rank} and bit length {bits}, so κ(A) ≤ 2^{bits} by Lemma 3.1(iv)."
     if output:
         yield f"Wrote the certificate to {output}." if result.exact else "Wrote no certificate."
 

@@ -1,5 +1,6 @@
 """The `exactbound` program, and the exit status of each way that it can end."""
 
+import os
 import sys
 import traceback
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ from exactbound import COMMANDS
 from exactbound.budget import listening
 from exactbound.cli.console import progress_bar, say
 from exactbound.errors import InputError, NotDecided
+
+INTERRUPTED = 130
 
 
 class _Commands(click.Group):
@@ -53,7 +56,7 @@ def execute(arguments: Sequence[str]) -> int:
         return 3
     except KeyboardInterrupt:
         say("interrupted", err=True)
-        return 130
+        return INTERRUPTED
     except BrokenPipeError:
         return 141
     except Exception:
@@ -63,4 +66,7 @@ def execute(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    sys.exit(execute(sys.argv[1:]))
+    status = execute(sys.argv[1:])
+    if status == INTERRUPTED:
+        os._exit(status)  # everything is saved; do not wait for a thread that is compiling
+    sys.exit(status)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
-from os import PathLike
 from typing import Any, Unpack
 
 from exactbound.errors import InputError
@@ -40,11 +39,9 @@ class Result(Typeset):
 
 
 def as_system(source: Source, **reading: Unpack[ReadOptions]) -> System:
-    """Read a file, or pass a system through."""
-    if isinstance(source, str | PathLike):
-        return load(source, **reading)
+    """Read a file or a data frame, or pass a system through."""
     if not isinstance(source, System):
-        raise InputError(f"expected a System or a path, not {type(source).__name__}: use System(A)")
+        return load(source, **reading)
     if reading:
         raise InputError(f"{min(reading)} is not an option here: the system is read already")
     return source

@@ -104,7 +104,7 @@ def certify(
         attempts = attempt(problem, [method] if method else usual_methods(tight))
     if method in attempts.inapplicable:
         raise InputError(f"the method {method} does not apply: {attempts.inapplicable[method]}")
-    witness = _witness(problem) if tight else None
+    witness = _witness(problem, attempts.best) if tight else None
     if output is not None and attempts.bounds:
         write_certificate(output, system, model, _claims(problem, attempts, verdict, witness))
     ranges = coordinate_ranges(attempts.bounds.values(), system.dimension)
@@ -124,13 +124,14 @@ def certify(
     )
 
 
-def _witness(problem: Problem) -> "Witness":
+def _witness(problem: Problem, best: Bound | None) -> "Witness":
     from exactbound.bounds import orbit
     from exactbound.witness import find_witness
 
     if problem.model.kind == "constant":
         return problem.shared(orbit.witness)
-    return find_witness(problem.system, problem.model, problem.budget, problem.horizon)
+    ceiling = best.norm_squared if best else None
+    return find_witness(problem.system, problem.model, problem.budget, problem.horizon, ceiling)
 
 
 def _claims(

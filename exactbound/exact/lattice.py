@@ -2,7 +2,7 @@
 
 from flint import fmpz_mat
 
-from exactbound.exact.linear import IntegerRows
+from exactbound.exact.linear import IntegerRows, solve
 
 
 def hermite_basis(rows: IntegerRows, spanning: IntegerRows) -> list[list[int]]:
@@ -19,9 +19,7 @@ def hermite_basis(rows: IntegerRows, spanning: IntegerRows) -> list[list[int]]:
     pivots = [next(j for j, entry in enumerate(row) if entry) for row in basis]
     while done < len(rows) and any(row[j] != 1 for row, j in zip(basis, pivots)):
         batch = rows[done : 2 * done + rank + 8]
-        coordinates, denominator = (
-            _columns(basis, pivots).solve(_columns(batch, pivots)).numer_denom()
-        )
+        coordinates, denominator = solve(_columns(basis, pivots), _columns(batch, pivots))
         if denominator == 1:
             done += len(batch)
             continue

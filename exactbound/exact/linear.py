@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import gcd
 from operator import mul
 
-from flint import fmpz_mat
+from flint import fmpq_mat, fmpz_mat
 from gmpy2 import mpq
 
 from exactbound.exact.numbers import Vector, scaled
@@ -66,6 +66,12 @@ def independent_rows(rows: IntegerRows) -> list[int]:
             normals = null_vectors([rows[i] for i in basis] or [[0] * dimension])
             waiting = [i for i in waiting if any(sum(map(mul, rows[i], v)) for v in normals)]
     return basis
+
+
+def solve(matrix: fmpz_mat, right: fmpz_mat) -> tuple[fmpz_mat, int]:
+    """X and d with matrix·X = d·right, for a matrix that has an inverse."""
+    numerators, denominator = fmpq_mat(matrix).solve(fmpq_mat(right)).numer_denom()
+    return numerators, int(denominator)
 
 
 def null_vectors(rows: IntegerRows) -> list[tuple[int, ...]]:

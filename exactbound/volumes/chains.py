@@ -77,7 +77,8 @@ class Chain(Volume):
         volume, steps = self.volume(order), len(order)
         if not 0 < volume < height * self.limit(best):
             return best, 0
-        best = min(best, self.record(order), key=lambda record: record.value)
+        if (radius := self._along(order)) * best.value > 1:
+            best = Record(1 / radius, order)
         if volume >= height * self.limit(best):
             return best, steps
         return self.improve(best, order), steps << (steps - 1)

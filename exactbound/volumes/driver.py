@@ -55,18 +55,21 @@ class Driver:
 
     def finish(self, allowance: float, task_name: str) -> bool:
         """Run every shard that is left, unless the work or the time runs out first."""
-        with self._saving() as save, self._workers() as submit:
-            with progress(task_name, len(self.shards)) as advance:
-                advance(self.done)
-                spent = 0
-                # Half the allowance is all that one core can spend in the time allowed for two.
-                for finding in self._findings(submit, allowance / 2, advance):
-                    spent += finding.work
-                    if not finding.complete or spent > allowance:
-                        break
-                    self._merge(finding.records)
-                    save()
-                    advance(1)
+        with (
+            self._saving() as save,
+            self._workers() as submit,
+            progress(task_name, len(self.shards)) as advance,
+        ):
+            advance(self.done)
+            spent = 0
+            # Half the allowance is all that one core can spend in the time allowed for two.
+            for finding in self._findings(submit, allowance / 2, advance):
+                spent += finding.work
+                if not finding.complete or spent > allowance:
+                    break
+                self._merge(finding.records)
+                save()
+                advance(1)
         return self._finished()
 
     def _finished(self) -> bool:

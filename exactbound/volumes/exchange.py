@@ -6,7 +6,7 @@ from random import Random
 from flint import fmpz_mat
 
 from exactbound.budget import Budget
-from exactbound.exact.linear import independent_rows
+from exactbound.exact.linear import independent_rows, solve
 from exactbound.volumes.goals import Record, Volume
 from exactbound.volumes.lines import Subset
 from exactbound.volumes.shards import SECOND
@@ -44,7 +44,7 @@ def _best_exchange(
     basis: Subset, rows: list[list[int]], columns: fmpz_mat, logs: list[float]
 ) -> Subset:
     # By Cramer's rule, an exchange multiplies the determinant by a coordinate in the basis.
-    coordinates, _ = fmpz_mat([rows[i] for i in basis]).transpose().solve(columns).numer_denom()
+    coordinates, _ = solve(fmpz_mat([rows[i] for i in basis]).transpose(), columns)
     _, leaving, entering = min(
         (log(abs(int(entry))) + logs[line] - logs[old], old, line)
         for old, row in zip(basis, coordinates.tolist())

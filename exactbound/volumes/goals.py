@@ -5,13 +5,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest, nsmallest
 from itertools import accumulate
-from math import prod
+from math import inf, lcm, prod
 from operator import mul
 from typing import NamedTuple
 
 from gmpy2 import mpq
 
+from exactbound.exact.lattice import hermite_basis
+from exactbound.exact.linear import gram_determinant
+from exactbound.exact.numbers import scaled
+from exactbound.exact.rounding import sqrt
 from exactbound.volumes.lines import Lines, Subset
+
+# Rows with longer denominators than this have a covolume that no basis comes near.
+MAX_DENOMINATOR = 10**12
 
 
 class Record(NamedTuple):
@@ -51,10 +58,11 @@ class Volume:
     def limit(self, best: Record) -> mpq:
         """A subset of larger `volume` cannot beat `best`.
 
-        Distinct fractions with denominators q and q' differ by 1/qq' or more. So the limit lies
-        that far below `best`, and the filter can discard ties.
+        Distinct fractions with denominators q and q' differ by 1/qq' or more, and by 1/L if both
+        divide L. So the limit lies that far below `best`, and the filter can discard ties.
         """
-        return best.value - mpq(1, best.value.denominator * self._largest_denominator)
+        largest, common = self._denominators
+        return best.value - mpq(1, min(best.value.denominator * largest, common))
 
     def floor(self, size: int) -> mpq:
         """No independent subset of this size has a smaller `volume`."""
@@ -69,8 +77,14 @@ class Volume:
         return [size for size in self.sizes if self.floor(size) < best.value]
 
     @cached_property
-    def _largest_denominator(self) -> int:
-        return int(prod(nlargest(self.lines.rank, (w.denominator for w in self.weights))))
+    def _denominators(self) -> tuple[int, int | float]:
+        """The largest denominator of a `volume`, and a multiple of them all unless it is huge."""
+        denominators, rank = [int(weight.denominator) for weight in self.weights], self.lines.rank
+        largest, common = prod(nlargest(rank, denominators)), 1
+        for denominator in denominators:
+            if (common := lcm(common, denominator)) > largest:
+                return largest, inf
+        return largest, common**rank
 
     @cached_property
     def _least_weights(self) -> list[mpq]:
@@ -86,7 +100,7 @@ class Volume:
 
 
 class AnyVolume(Volume):
-    """The same among the subsets of every size."""
+    """The same among the subsets of every size. The weights are squares: see `row_weights`."""
 
     def first(self) -> Record:
         shortest = min(range(len(self.lines)), key=self._lengths.__getitem__)
@@ -100,6 +114,20 @@ class AnyVolume(Volume):
         longest = sorted((self._lengths[i] for i in self.lines.basis), reverse=True)
         growth = list(accumulate(longest, mul, initial=mpq(1)))
         return [size for size in range(2, rank + 1) if size == rank or growth[rank - size] > 1]
+
+    def floor(self, size: int) -> mpq:
+        return max(super().floor(size), self._covolume_squared if size == self.lines.rank else 0)
+
+    @cached_property
+    def _covolume_squared(self) -> mpq:
+        """That of the lattice of the rows themselves, if it can say more than that of the lines."""
+        lines = self.lines
+        if len(set(self.weights)) == 1 or self._denominators[1] > MAX_DENOMINATOR**lines.rank:
+            return mpq(0)
+        multiples, denominator = scaled(sqrt(weight, "down") for weight in self.weights)
+        rows = [[t * entry for entry in p] for t, p in zip(multiples, lines.vectors)]
+        basis = hermite_basis(rows, [rows[i] for i in lines.basis])
+        return mpq(gram_determinant(basis), denominator ** (2 * lines.rank))
 
     @cached_property
     def _lengths(self) -> list[mpq]:

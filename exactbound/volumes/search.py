@@ -2,30 +2,28 @@
 
 from collections.abc import Sequence
 from itertools import combinations
-from math import comb, inf
+from math import inf
 from typing import NamedTuple
 
-from gmpy2 import mpq
-
 from exactbound.budget import Budget, progress
-from exactbound.exact.rounding import decimal
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.cluster import Cluster
+from exactbound.volumes.cost import NOMINAL_CORES, Cost
 from exactbound.volumes.goals import Record, Volume, settled
-from exactbound.volumes.lines import Lines
-from exactbound.volumes.shards import SECOND, SHORTEST_SHARD, walk_work
+from exactbound.volumes.shards import SECOND, SHORTEST_SHARD
 
 # The filter's error bound is proved up to this rank, and its logarithms fit up to this size.
-MAX_RANK, MAX_BITS = 40, 1 << 22
-# A table of every subset of one basis must fit in memory.
+MAX_RANK, MAX_BITS = 40, 1 << 21
+# For a Chain, the filter keeps a table of every subset of a basis.
 MAX_CHAIN_RANK = 20
 # Below this much work, setting the filter up costs more than it saves.
 SMALL_WORK = SECOND // 400
-NOMINAL_CORES = 2
+# What it costs to load Numba.
+LOADING_WORK = 3 * SECOND // 10
 
 
 class Outcome(NamedTuple):
-    """The best subsets found, one a goal. They are the best there are unless `shortfall` says why."""
+    """The best subsets, one a goal; or the best found, if `shortfall` says why not all."""
 
     records: list[Record]
     shortfall: str | None = None
@@ -34,59 +32,32 @@ class Outcome(NamedTuple):
 
 def search(goals: Sequence[Volume], budget: Budget, cluster: Cluster) -> Outcome:
     """Search once for goals that share their lines. A Chain, if there is one, comes first."""
-    lines, records = goals[0].lines, [goal.first() for goal in goals]
-    if lines.rank == 1 or settled(goals, records):
+    records = [goal.first() for goal in goals]
+    if goals[0].lines.rank == 1 or settled(goals, records):
         return Outcome(records)
     sizes = sorted({size for goal, best in zip(goals, records) for size in goal.open_sizes(best)})
-    subsets = sum(comb(len(lines), size) for size in sizes)
-    plain_work = sum(comb(len(lines), size) * lines.gram_work(size) for size in sizes)
-    is_chain = isinstance(goals[0], Chain)
-    if is_chain and lines.rank > MAX_CHAIN_RANK:
-        orders = lines.rank * lines.gram_work(lines.rank) << lines.rank
-        return Outcome(records, _too_long(subsets, walk_work(len(lines), lines.rank - 2) + orders))
-    setup = len(lines) * lines.gram_work(lines.rank) // 2 if _filter_applies(goals) else inf
-    if plain_work <= max(SMALL_WORK, setup) and not (is_chain and lines.rank > 10):
-        if plain_work <= budget.seconds * SECOND:
-            return _try_each(goals, records, sizes, budget)
-        return Outcome(records, _too_long(subsets, plain_work))
-    if setup == inf:
-        return Outcome(records, "its numbers are too long")
-    depth = min(sizes[-1] - 1, lines.rank - 2)
-    work = int(setup) + sum(walk_work(len(lines), level) for level in range(depth + 1))
-    cores = NOMINAL_CORES if budget.deadline == inf else cluster.workers
-    affordable = cluster.patient or work <= budget.seconds * SECOND * cores
-    glance = min(SECOND, budget.seconds * SECOND / 10)
-    if not affordable and setup > glance:
-        return Outcome(records, _too_long(subsets, work // NOMINAL_CORES))
-
-    from exactbound.volumes.driver import Driver  # Numba takes half a second to load
-
-    driver = Driver(goals, budget, cluster)
-    # Where the estimate says no, pruning by the lattice may still end the search at a glance.
-    if driver.scout(SHORTEST_SHARD // 2 if affordable else glance):
-        return Outcome(driver.records, filtered=True)
-    if not affordable:
-        return Outcome(driver.records, _too_long(subsets, work // NOMINAL_CORES))
-    counted = budget.deadline == inf and not cluster.patient
-    allowance = budget.seconds * SECOND * cores if counted else inf
-    if driver.finish(allowance, f"searching {_about(subsets)} subsets"):
-        return Outcome(driver.records, filtered=True)
-    share = 100 * driver.done // len(driver.shards)
-    return Outcome(driver.records, f"time ran out {share}% through {_about(subsets)} subsets")
+    cost, allowance = Cost.of(goals, sizes), budget.seconds * SECOND
+    small = cost.plain <= max(SMALL_WORK, cost.setup) and cost.orders <= LOADING_WORK
+    if not small and (allowance >= LOADING_WORK or cluster.patient) and _filter_applies(goals):
+        return _filter(goals, records, cost, budget, cluster)
+    if cost.plain + cost.orders > allowance:
+        return Outcome(records, cost.excuse(cost.plain + cost.orders))
+    return _try_each(goals, records, sizes, cost, budget)
 
 
 def _filter_applies(goals: Sequence[Volume]) -> bool:
     lines = goals[0].lines
     weights = (w.numerator * w.denominator for goal in goals for w in goal.weights)
-    longest = max(lines.norms[0], max(weights)).bit_length()
-    return bool(lines.rank <= MAX_RANK and lines.rank * longest <= MAX_BITS)
+    bits = lines.rank * max(lines.norms[0], max(weights)).bit_length()
+    most = MAX_CHAIN_RANK if isinstance(goals[0], Chain) else MAX_RANK
+    return bool(lines.rank <= most and bits <= MAX_BITS)
 
 
 def _try_each(
-    goals: Sequence[Volume], records: list[Record], sizes: list[int], budget: Budget
+    goals: Sequence[Volume], records: list[Record], sizes: list[int], cost: Cost, budget: Budget
 ) -> Outcome:
-    lines: Lines = goals[0].lines
-    with progress("trying every subset", sum(comb(len(lines), size) for size in sizes)) as advance:
+    lines = goals[0].lines
+    with progress(f"trying {cost.count}", cost.subsets) as advance:
         for size in sizes:
             wanting = [place for place, goal in enumerate(goals) if size in goal.sizes]
             for subset in combinations(range(len(lines)), size):
@@ -99,16 +70,25 @@ def _try_each(
     return Outcome(records)
 
 
-def _about(count: int) -> str:
-    return f"{count:,}" if count < 10**12 else f"about {decimal(mpq(count), 'up', 2)}"
+def _filter(
+    goals: Sequence[Volume], records: list[Record], cost: Cost, budget: Budget, cluster: Cluster
+) -> Outcome:
+    timed = budget.deadline < inf
+    allowance = budget.seconds * SECOND * (cluster.workers if timed else NOMINAL_CORES)
+    affordable = cluster.patient or cost.filtered <= allowance
+    # Where the estimate says no, pruning by the lattice may still end the search at a glance.
+    glance = SHORTEST_SHARD // 2 if affordable else min(SECOND, budget.seconds * SECOND / 10)
+    if not affordable and cost.setup > glance:
+        return Outcome(records, cost.excuse(cost.filtered // NOMINAL_CORES))
 
+    from exactbound.volumes.driver import Driver
 
-def _too_long(subsets: int, work: int) -> str:
-    amount, unit = mpq(work, SECOND), "seconds"
-    for larger, factor in (("minutes", 60), ("hours", 60), ("days", 24), ("years", 365)):
-        if amount < 2 * factor:
-            break
-        amount, unit = amount / factor, larger
-    return (
-        f"searching {_about(subsets)} subsets would take roughly {decimal(amount, 'up', 2)} {unit}"
-    )
+    driver = Driver(goals, budget, cluster)
+    if driver.scout(glance):
+        return Outcome(driver.records, filtered=True)
+    if not affordable:
+        return Outcome(driver.records, cost.excuse(cost.filtered // NOMINAL_CORES))
+    if driver.finish(inf if timed or cluster.patient else allowance, f"searching {cost.count}"):
+        return Outcome(driver.records, filtered=True)
+    share = 100 * driver.done // len(driver.shards)
+    return Outcome(driver.records, f"time ran out {share}% of the way through {cost.count}")

@@ -57,7 +57,7 @@ class Shards:
         return walk_work(self.lines - line, depth)
 
     def _locate(self, first: int, depth: int, skip: int) -> tuple[int, int]:
-        """The line under which work number `skip` falls, and how much of it comes under that line."""
+        """The line under which work number `skip` falls, and its number under that line."""
         total = self._work_from(first, depth)
         choices = range(first, self.lines)
         place = bisect_right(choices, skip, key=lambda line: total - self._work_from(line, depth))

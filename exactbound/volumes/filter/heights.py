@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactbound.compiled import bare_kernel
+from exactbound.compiled import inlined
 
 
 class Heights(NamedTuple):
@@ -41,7 +41,7 @@ def fresh_heights(units: np.ndarray, overshoots: np.ndarray, growth: float) -> H
     )
 
 
-@bare_kernel
+@inlined
 def _find_volumes(space: Heights, basis: np.ndarray) -> bool:
     """Every principal minor of the Gram matrix, by Cholesky steps shared depth first."""
     blocks, stack, rank = space.blocks, space.stack, basis.size
@@ -74,7 +74,7 @@ def _find_volumes(space: Heights, basis: np.ndarray) -> bool:
     return True
 
 
-@bare_kernel
+@inlined
 def highest_order(space: Heights, basis: np.ndarray) -> float:
     """Put the basis in its best order, and bound R·vol(B̂)/√K. The closed form says 1."""
     if not _find_volumes(space, basis):

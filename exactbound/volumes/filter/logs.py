@@ -3,12 +3,12 @@
 import numpy as np
 from gmpy2 import RoundDown, RoundUp, context, mpfr, mpq
 
-from exactbound.compiled import bare_kernel
+from exactbound.compiled import part
 from exactbound.exact.rounding import Direction
 
 BITS = 36
 ONE = 1 << BITS
-# Stands for log 0. Real logarithms stay below 2⁶⁰ in size (`search.MAX_BITS`), so sums fit in int64.
+# Stands for log 0. `search.MAX_BITS` keeps real logarithms far smaller, so all sums fit in int64.
 NEVER = -(1 << 61)
 
 _CONTEXTS = {
@@ -38,13 +38,13 @@ def _powers() -> np.ndarray:
 _POWERS = _powers()
 
 
-@bare_kernel
+@part
 def rough_power(log: int) -> float:
     """An upper bound on 2^log, within 5% if it is in range."""
     return float(_POWERS[min(max(log // _STEP + 1 + _RANGE, 0), 2 * _RANGE)])
 
 
-@bare_kernel
+@part
 def power(log: int) -> float:
     """An upper bound on 2^log, within a factor 1 + 2⁻³⁹ if it is in range."""
     t = (log % _STEP) * (0.6931471805599453 / ONE)

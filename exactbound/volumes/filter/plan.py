@@ -95,7 +95,7 @@ def _graded_frame(lines: Lines) -> tuple[np.ndarray, list[mpq]]:
 
 
 def _minor_error(coordinates: np.ndarray) -> float:
-    """4·H·m^1.5·2^(m − 53), where H is Hadamard's bound. The proof needs 3; the rest is rounding."""
+    """4·H·m^1.5·2^(m − 53), where H is Hadamard's bound. The proof needs only 3 of the 4."""
     rank = len(coordinates)
     hadamard = np.sort(np.sqrt((coordinates**2).sum(axis=0)))[-rank:].prod()
     return float(4 * hadamard * rank * sqrt(rank) * 2.0 ** (rank - 53))

@@ -11,10 +11,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from exactbound.compiled import bare_kernel
+from exactbound.compiled import inlined, part
 from exactbound.volumes.filter import residues
 from exactbound.volumes.filter.heights import Heights, highest_order
-from exactbound.volumes.filter.logs import ONE, power, rough_power
+from exactbound.volumes.filter.logs import power, rough_power
 from exactbound.volumes.filter.plan import Geometry
 from exactbound.volumes.filter.residues import Moduli, Residues
 from exactbound.volumes.filter.state import (
@@ -26,6 +26,7 @@ from exactbound.volumes.filter.state import (
     charge,
     tell,
 )
+from exactbound.volumes.filter.window import window
 from exactbound.volumes.shards import PAIR_WORK
 
 # Marks in place of a span.
@@ -33,7 +34,7 @@ WIDE, DONE = MAX_SPAN + 1, MAX_SPAN + 2
 Context = tuple[Geometry, Moduli, Talk, Path, Residues, Heights]
 
 
-@bare_kernel
+@part
 def _examine(context: Context, listener: Callable[[], None], i: int, j: int, cross: float) -> bool:
     """Test one basis against each goal, and report it if it may matter. True if it is singular."""
     geometry, moduli, talk, path, known, heights = context
@@ -69,21 +70,7 @@ def _examine(context: Context, listener: Callable[[], None], i: int, j: int, cro
     return False
 
 
-@bare_kernel
-def _window(geometry: Geometry, talk: Talk, path: Path, start: int) -> tuple[float, float]:
-    """Outside (low, high], a cross product's basis is singular or too large for every goal."""
-    depth = path.lines.size - 2
-    limit = -2000 * ONE
-    for goal in range(talk.limits.size):
-        reach = path.reaches[depth, goal] + geometry.farthest[goal, 2, start]
-        limit = max(limit, talk.limits[goal] + reach)
-    gap = 0.9 * rough_power(geometry.gap - path.lengths[depth] - geometry.longest[2, start])
-    inverse = 1 / path.volumes[depth]
-    low = (gap - geometry.error) * inverse if gap > geometry.error and inverse < np.inf else -1.0
-    return low, (rough_power(limit) + geometry.error) * inverse
-
-
-@bare_kernel
+@inlined
 def _place(
     xs: np.ndarray, ys: np.ndarray, limit: float, size: int, starts: np.ndarray, spans: np.ndarray
 ) -> None:
@@ -101,14 +88,15 @@ def _place(
         spans[i] = np.int32(centre + radius if narrow else WIDE) - first
 
 
-@bare_kernel
+@inlined
 def sweep(context: Context, buckets: Buckets, listener: Callable[[], None], start: int) -> None:
     """Examine each pair of lines, from `start` on, that may complete the path to a record."""
     geometry, _, talk, path, known, _ = context
     depth, count = path.lines.size - 2, geometry.lengths.size
     xs, ys = path.rows[depth, 0], path.rows[depth, 1]
-    heads, links, members, starts, spans, twins, entries = buckets
-    low, high = _window(geometry, talk, path, start)
+    heads, links, members, entries = buckets.heads, buckets.links, buckets.lines, buckets.entries
+    starts, spans, twins = buckets.starts, buckets.spans, buckets.twins
+    low, high = window(geometry, talk, path, depth, start)
     _place(xs[start:], ys[start:], high, heads.size, starts[start:], spans[start:])
     if entries[0] + links.size >= 1 << 31:
         for bucket in range(heads.size):
@@ -127,7 +115,7 @@ def sweep(context: Context, buckets: Buckets, listener: Callable[[], None], star
                 cross = abs(xs[i] * ys[j] - xs[j] * ys[i])
                 if (low < cross) & (cross <= high) and spans[j] != DONE:
                     _examine(context, listener, i, j, cross)
-                    low, high = _window(geometry, talk, path, start)
+                    low, high = window(geometry, talk, path, depth, start)
             continue
         for reached in range(starts[i], starts[i] + span + 1):
             bucket = reached & (heads.size - 1)
@@ -147,6 +135,6 @@ def sweep(context: Context, buckets: Buckets, listener: Callable[[], None], star
                     if _examine(context, listener, i, j, cross):
                         twins[i] = twins[j]
                     else:
-                        low, high = _window(geometry, talk, path, start)
+                        low, high = window(geometry, talk, path, depth, start)
             charge(talk.board, listener, 10 + PAIR_WORK * met)
     entries[0] = entry

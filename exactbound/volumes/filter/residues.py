@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from gmpy2 import prev_prime
 
-from exactbound.compiled import bare_kernel
+from exactbound.compiled import inlined, part
 from exactbound.exact.linear import IntegerRows
 from exactbound.volumes.filter.logs import log_root
 
@@ -84,12 +84,12 @@ def fresh_residues(moduli: Moduli) -> Residues:
     )
 
 
-@bare_kernel
+@part
 def _reduce(value: float, prime: float, reciprocal: float) -> float:
     return float(value - prime * np.rint(value * reciprocal))
 
 
-@bare_kernel
+@part
 def _eliminate(known: Residues, path: np.ndarray, depth: int, line: int) -> None:
     """Bring a row down to `depth`, from the deepest level at which it is up to date."""
     rows, primes, reciprocals = known.rows, known.primes, known.reciprocals
@@ -108,7 +108,7 @@ def _eliminate(known: Residues, path: np.ndarray, depth: int, line: int) -> None
         known.stamps[level + 1, line] = known.nodes[level + 1]
 
 
-@bare_kernel
+@part
 def _zeros(residues: np.ndarray) -> int:
     count = 0
     for p in range(residues.size):
@@ -116,7 +116,7 @@ def _zeros(residues: np.ndarray) -> int:
     return count
 
 
-@bare_kernel
+@part
 def follow(known: Residues, path: np.ndarray, depth: int) -> bool:
     """Find pivots for the path that no prime divides. If that fails, residues say nothing."""
     for level in range(depth):
@@ -132,7 +132,7 @@ def follow(known: Residues, path: np.ndarray, depth: int) -> bool:
     return bool(known.primes.size)
 
 
-@bare_kernel
+@part
 def in_span(known: Residues, path: np.ndarray, depth: int, line: int) -> bool:
     """Whether the line provably lies in the span of the path."""
     if not follow(known, path, depth):
@@ -144,7 +144,7 @@ def in_span(known: Residues, path: np.ndarray, depth: int, line: int) -> bool:
     return True
 
 
-@bare_kernel
+@inlined
 def singular(known: Residues, path: np.ndarray, first: int, second: int) -> bool:
     """Whether two more lines give the path, once followed, determinant zero."""
     depth = known.rows.shape[2] - 2
@@ -154,10 +154,10 @@ def singular(known: Residues, path: np.ndarray, first: int, second: int) -> bool
     for p in range(cross.size):
         exact = u[0, p] * v[1, p] - u[1, p] * v[0, p]
         cross[p] = _reduce(exact, known.primes[p], known.reciprocals[p])
-    return _zeros(cross) == cross.size
+    return bool(_zeros(cross) == cross.size)
 
 
-@bare_kernel
+@inlined
 def _find_scale(known: Residues, path: np.ndarray, cofactors: np.ndarray) -> None:
     """The factor that turns a cross product into a determinant's term in the remainder theorem.
 
@@ -179,7 +179,7 @@ def _find_scale(known: Residues, path: np.ndarray, cofactors: np.ndarray) -> Non
             excess[p] = _reduce(excess[p] * excess[p], primes[p], reciprocals[p])
 
 
-@bare_kernel
+@inlined
 def magnitude(known: Residues, path: np.ndarray, cofactors: np.ndarray) -> tuple[float, int]:
     """Just after `singular` said no: (f, j) with |det| ≥ f·(the product of primes 0 to j).
 
@@ -192,7 +192,7 @@ def magnitude(known: Residues, path: np.ndarray, cofactors: np.ndarray) -> tuple
         _find_scale(known, path, cofactors)
     for p in range(primes.size):
         terms[p] = _reduce(terms[p] * known.work[0, p], primes[p], reciprocals[p])
-    error = (primes.size + 2) ** 2 * 2.0**-52
+    error = (primes.size + 2) * (primes.size + 2) * 2.0**-52
     last = primes.size - 1
     while True:
         total = 0.0

@@ -4,7 +4,9 @@ import ctypes
 import pickle
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 from gmpy2 import mpq
@@ -21,6 +23,11 @@ from exactbound.volumes.lines import Subset
 
 PULSE_WORK = 20_000_000
 _Listener = ctypes.CFUNCTYPE(None)
+
+# Numba's cache would miss a change to any file but `walk`'s own. It does go by the types of the
+# arguments, so one argument has a type named after all the sources.
+_SOURCES = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+_EDITION = np.zeros(0, [(f"sources {crc32(_SOURCES)}", bool)])
 
 
 class Task(NamedTuple):
@@ -87,13 +94,14 @@ class _Judge:
 
 
 def run_shard(plan: Plan, task: Task, stopped: Callable[[], bool] = lambda: False) -> Finding:
-    talk, path, buckets = state.fresh_state(plan)
+    talk, path, buckets, screen = state.fresh_state(plan)
     heights = fresh_heights(plan.units, plan.overshoots, plan.growth)
-    context = (plan.geometry, plan.moduli, talk, path, fresh_residues(plan.moduli), heights)
+    known = fresh_residues(plan.moduli)
+    workspace = (plan.geometry, plan.moduli, talk, path, known, heights, buckets, screen)
     judge = _Judge(plan, task, talk, stopped)
     first, last = np.array(task.first, np.int64), np.array(task.last, np.int64)
     try:
-        walk(context, buckets, _Listener(judge), first, last)
+        walk((*workspace, _EDITION), _Listener(judge), first, last)
         complete = True
     except state.Halted:
         complete = False

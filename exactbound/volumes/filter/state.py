@@ -1,11 +1,12 @@
 """The memory that the filter works in, and its one way of talking to Python."""
 
 from collections.abc import Callable
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from exactbound.compiled import bare_kernel
+from exactbound.compiled import part
 from exactbound.volumes.filter.logs import NEVER
 from exactbound.volumes.filter.plan import Plan
 
@@ -52,13 +53,24 @@ class Buckets(NamedTuple):
     starts: np.ndarray  # [line]: the first bucket that it reaches
     spans: np.ndarray  # [line]: how many more it reaches, or one of the marks in `plane`
     twins: np.ndarray  # [line]: a line known to have the same direction
-    count: np.ndarray  # [0]: entries so far
+    entries: np.ndarray  # [0]: entries so far
+
+
+class Screen(NamedTuple):
+    """The tables of `screen`."""
+
+    pairs: np.ndarray  # [minor, pair]
+    triples: np.ndarray  # [minor, triple]
+    flags: np.ndarray  # [line]
 
 
 MAX_SPAN = 32
+# With more lines than this left, going by direction beats the screen.
+SCREENED_LINES = 100
+FULL_TABLE = 512
 
 
-def fresh_state(plan: Plan) -> tuple[Talk, Path, Buckets]:
+def fresh_state(plan: Plan) -> tuple[Talk, Path, Buckets, Screen]:
     rank, count = plan.geometry.coordinates.shape
     goals = len(plan.goals)
 
@@ -80,25 +92,27 @@ def fresh_state(plan: Plan) -> tuple[Talk, Path, Buckets]:
     buckets = Buckets(
         np.zeros(1 << (16 * count).bit_length(), np.int32),
         np.empty(entries, np.int32),
-        np.empty(entries, np.int32),
+        np.empty(entries, np.int64),
         np.empty(count, np.int32),
         np.empty(count, np.int32),
         np.empty(count, np.int32),
         np.ones(1, np.int64),
     )
-    return talk, path, buckets
+    pairs = comb(min(count, SCREENED_LINES), 2)
+    screen = Screen(np.empty((6, pairs)), np.empty((4, FULL_TABLE + pairs)), np.empty(count, bool))
+    return talk, path, buckets, screen
 
 
-@bare_kernel
+@part
 def tell(board: np.ndarray, listener: Callable[[], None], goal: int, size: int) -> None:
-    """Call Python. A C callback cannot raise, so it must clear a flag to show that all went well."""
+    """Call Python. A C callback cannot raise, so it must clear a flag if all went well."""
     board[GOAL], board[SIZE], board[UNANSWERED] = goal, size, 1
     listener()
     if board[UNANSWERED]:
         raise Halted
 
 
-@bare_kernel
+@part
 def charge(board: np.ndarray, listener: Callable[[], None], work: int) -> None:
     """Count work, and now and then let Python stop the walk."""
     board[WORK] += work

@@ -1,41 +1,31 @@
 """The depth-first walk over subsets, which shares each elimination among all that extend it."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from exactbound.compiled import bare_kernel
+from exactbound.compiled import bare_kernel, inlined
 from exactbound.volumes.filter import residues
 from exactbound.volumes.filter.logs import rough_power
 from exactbound.volumes.filter.plan import Geometry
 from exactbound.volumes.filter.plane import Context, sweep
+from exactbound.volumes.filter.reference import by_reference
+from exactbound.volumes.filter.screen import flag_lines
 from exactbound.volumes.filter.state import (
     PART_GOAL,
     PART_LIMIT,
     PART_SIZE,
-    Buckets,
+    SCREENED_LINES,
     Path,
-    Talk,
     charge,
     tell,
 )
+from exactbound.volumes.filter.window import bases_matter
 from exactbound.volumes.shards import LINE_WORK, NODE_WORK
 
 
-@bare_kernel
-def _bases_matter(geometry: Geometry, talk: Talk, path: Path, depth: int, start: int) -> bool:
-    """Whether lines from `start` on could complete the path to a basis that is small, not zero."""
-    needed = path.lines.size - depth
-    if start + needed > geometry.lengths.size:
-        return False
-    for goal in range(talk.limits.size):
-        chosen = path.reaches[depth, goal] + path.lengths[depth]
-        if talk.limits[goal] + chosen + geometry.heaviest[goal, needed, start] >= geometry.gap:
-            return True
-    return False
-
-
-@bare_kernel
+@inlined
 def _pivot(path: Path, depth: int, line: int) -> int:
     pivot = 0
     for column in range(1, path.lines.size - depth):
@@ -44,7 +34,7 @@ def _pivot(path: Path, depth: int, line: int) -> int:
     return pivot
 
 
-@bare_kernel
+@inlined
 def _descend(geometry: Geometry, path: Path, depth: int, line: int, pivot: int) -> None:
     """Clear the chosen line's other columns, doing the same to each later line."""
     rows = path.rows
@@ -64,7 +54,7 @@ def _descend(geometry: Geometry, path: Path, depth: int, line: int, pivot: int) 
         path.reaches[depth + 1, goal] = path.reaches[depth, goal] + geometry.reaches[goal, line]
 
 
-@bare_kernel
+@inlined
 def _examine_parts(context: Context, listener: Callable[[], None], depth: int, start: int) -> None:
     """Report each line that gives the path a small volume. A volume is at least any one minor."""
     geometry, _, talk, path, known, _ = context
@@ -90,18 +80,17 @@ def _examine_parts(context: Context, listener: Callable[[], None], depth: int, s
 
 
 @bare_kernel
-def walk(
-    context: Context,
-    buckets: Buckets,
-    listener: Callable[[], None],
-    first: np.ndarray,
-    last: np.ndarray,
-) -> None:
+def walk(workspace: Any, listener: Callable[[], None], first: np.ndarray, last: np.ndarray) -> None:
     """Visit the paths of up to m − 2 lines from `first` to just before `last`, in word order."""
-    geometry, _, talk, path, known, _ = context
+    geometry, moduli = by_reference(workspace[0]), by_reference(workspace[1])
+    talk, path = by_reference(workspace[2]), by_reference(workspace[3])
+    known, heights = by_reference(workspace[4]), by_reference(workspace[5])
+    buckets, screen = by_reference(workspace[6]), by_reference(workspace[7])
+    context = (geometry, moduli, talk, path, known, heights)
     lines, bottom, count = path.lines, path.lines.size - 2, geometry.lengths.size
     depth, start, on_first = 0, 0, True
     agreeing = 0  # the path and `last` share this many lines
+    screened = 0  # the node to which the flags belong
     while depth >= 0:
         charge(talk.board, listener, NODE_WORK + LINE_WORK * (count - start))
         if 0 < depth < talk.board[PART_SIZE]:
@@ -109,7 +98,7 @@ def walk(
         if depth < bottom:
             lines[depth] = first[depth] - 1 if on_first else start - 1
         else:
-            if _bases_matter(geometry, talk, path, depth, start):
+            if bases_matter(geometry, talk, path, depth, start):
                 sweep(context, buckets, listener, start)
             depth -= 1
         while depth >= 0:
@@ -120,9 +109,15 @@ def walk(
                 if line > last[depth] or agreeing == bottom:
                     return
             parts_matter = depth + 1 < talk.board[PART_SIZE] and line + 1 < count
-            if not (parts_matter or _bases_matter(geometry, talk, path, depth, line)):
+            if not (parts_matter or bases_matter(geometry, talk, path, depth, line)):
                 depth -= 1
                 continue
+            if depth == bottom - 2 and count - line <= SCREENED_LINES:
+                if screened != known.nodes[depth]:
+                    screened = known.nodes[depth]
+                    charge(talk.board, listener, flag_lines(geometry, talk, path, screen, line))
+                if not screen.flags[line]:
+                    continue
             pivot = _pivot(path, depth, line)
             tiny = path.volumes[depth] * abs(path.rows[depth, pivot, line]) <= geometry.error
             if not (tiny and residues.in_span(known, lines, depth, line)):

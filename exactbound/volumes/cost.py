@@ -1,0 +1,52 @@
+"""What a search would cost, by each route, in nominal nanoseconds of one core."""
+
+from collections.abc import Sequence
+from math import comb
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from exactbound.exact.rounding import decimal
+from exactbound.volumes.chains import Chain
+from exactbound.volumes.goals import Volume
+from exactbound.volumes.shards import SECOND, walk_work
+
+# Estimates speak of a machine with this many cores.
+NOMINAL_CORES = 2
+
+
+class Cost(NamedTuple):
+    subsets: int
+    plain: int  # judging every subset in Python
+    orders: int  # comparing the orders of one basis in Python, if a goal needs that
+    setup: int  # preparing the filter
+    filtered: int  # that and the walk, if nothing is pruned
+
+    @classmethod
+    def of(cls, goals: Sequence[Volume], sizes: Sequence[int]) -> "Cost":
+        lines = goals[0].lines
+        count, rank, judging = len(lines), lines.rank, lines.gram_work(lines.rank)
+        setup = count * judging // 2
+        depth = min(max(sizes) - 1, rank - 2)
+        return cls(
+            sum(comb(count, size) for size in sizes),
+            sum(comb(count, size) * lines.gram_work(size) for size in sizes),
+            rank * judging << (rank - 1) if isinstance(goals[0], Chain) else 0,
+            setup,
+            setup + sum(walk_work(count, level) for level in range(depth + 1)),
+        )
+
+    @property
+    def count(self) -> str:
+        if self.subsets < 10**12:
+            return f"{self.subsets:,} subset{'s' * (self.subsets != 1)}"
+        return f"about {decimal(mpq(self.subsets), 'up', 2)} subsets"
+
+    def excuse(self, work: int) -> str:
+        """Why a search of this much work was not made."""
+        amount, unit = mpq(work, SECOND), "seconds"
+        for larger, factor in (("minutes", 60), ("hours", 60), ("days", 24), ("years", 365)):
+            if amount < 2 * factor:
+                break
+            amount, unit = amount / factor, larger
+        return f"searching {self.count} would take roughly {decimal(amount, 'up', 2)} {unit}"
