@@ -135,9 +135,8 @@ def _facts(system: "System", result: "RunResult") -> Iterator[tuple[str, str]]:
 
     yield f"x after {console.counted(result.steps, 'update')}", vector_text(result.x)
     lower, upper = (root_decimal(result.max_norm_squared, way) for way in ("down", "up"))
-    norm = lower if lower == upper else f"√{brief(result.max_norm_squared)}, at most {upper}"
-    norm = norm.replace("√", "the root of ") if "/" in norm else norm
-    yield "largest norm", f"{norm}, at update {result.max_norm_step:,}"
+    where = f"at update {result.max_norm_step:,}, where |x|² = {brief(result.max_norm_squared)}"
+    yield "largest norm", f"{'under ' * (lower != upper)}{upper} {where}"
     yield "certified bound", bound_text(result.bound)
     if best := result.best:
         where = "" if best.x == result.x else f": {vector_text(best.x)}"

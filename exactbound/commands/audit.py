@@ -70,7 +70,7 @@ def audit(
     )
     if precision is None and _is_float32(trace):
         precision = "float32"
-    recorded = Trace.of(trace, system.dimension, exact=precision == "exact")
+    recorded = Trace.of(trace, system.column_names, exact=precision == "exact")
     fixed_start = start is not None or any(model.start)
     tried: list[tuple[Audit, Reading]] = []
     for way in readings(recorded, precision, printed):

@@ -32,19 +32,12 @@ class Replay:
     ) -> "Replay":
         if given := [name for name, value in picking.items() if value is not None]:
             raise InputError(f"a witness picks its own steps, so it takes no {given[0]}")
-        certified, model, claims = read_certificate(path)
         with at(str(path)):
-            if (certified.A, certified.b, certified.relations) != (
-                system.A,
-                system.b,
-                system.relations,
-            ):
+            certified, model, claim = _read(path)
+            if _rows(certified) != _rows(system):
                 raise InputError("this certificate is for another system")
             if any(value is not None for value in stepping.values()):
                 _check_same(model, StepModel.of(system, **stepping))
-            claim = next((each for each in claims if each.get("method") == "witness"), None)
-            if claim is None:
-                raise InputError("this certificate has no witness; certify --tight writes one")
             witness = replay(system, model, read_run(claim.get("run")))
             if any(claim.get(key) != witness.claim()[key] for key in ("x", "norm_squared")):
                 raise InputError("the witness does not end where the certificate says")
@@ -76,6 +69,24 @@ class Replay:
             for part in [*singly, *middle, *singly * (block.repeat > 1)]:
                 here = replay(self.system, self.model, [part], replace(here, run=()))
                 yield here
+
+
+def _read(path: FilePath) -> tuple[System, StepModel, Mapping[str, Any]]:
+    try:
+        system, model, claims = read_certificate(path)
+        claim = next((each for each in claims if each["method"] == "witness"), None)
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}") from None
+    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+        raise InputError("this is not a well-formed certificate; verify says why") from None
+    if claim is None:
+        raise InputError("this certificate has no witness; certify --tight writes one")
+    relaxation = model.relaxation if model.kind == "projection" else None
+    return system, StepModel.of(system, step=model.kind, relaxation=relaxation), claim
+
+
+def _rows(system: System) -> object:
+    return system.numerators, system.denominators, system.b, system.relations
 
 
 def _check_same(certified: StepModel, given: StepModel) -> None:

@@ -5,8 +5,9 @@ show rounding. Where they merely hint at it, the reading is *doubtful*: a trace 
 only under a doubtful reading is not decided until the user states its format.
 """
 
+import re
 from itertools import product
-from math import frexp, isfinite
+from math import frexp, isfinite, log2
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -30,6 +31,9 @@ from exactbound.runs.trace import Trace
 SAMPLE_CELLS = 20_000
 ROUND_TRIP_DIGITS = 17
 USUAL_DIGITS = 6  # what %g prints
+CONVINCING_BITS = 12
+# The figures of a number such as 2.000001, which is off by a hair rather than rounded.
+HAIR = re.compile(r"(000|999|^.00|^.99).$")
 
 
 class Reading(NamedTuple):
@@ -70,24 +74,26 @@ def _survey(trace: Trace) -> tuple[bool, bool]:
             else:
                 with at(trace.place(step)):
                     parse_rational(cell)
-                    raise InputError(f"{quoted(cell)} is not written as a trace's numbers are")
+                    raise InputError(f"{quoted(cell)} must be written like 3, -3/7, 0.5 or 1e-9")
     return decimals, fractions
 
 
 def _precisions(cells: list[str]) -> list[tuple[Precision | None, bool]]:
     """float64; then float32, if every number is a float32 as printed and some need its bits."""
-    full, telling = set(), set()
+    evidence = {}
     for cell in cells:
         value = FLOAT32.nearest(float(cell))
         if not isfinite(value) or not prints_as(value, cell):
             return [(FLOAT64, False)]
-        mantissa, exponent = frexp(value)
-        if value % 1 and mantissa * 2**20 % 1:
-            full.add(value)
-            # With digits this fine, a number that is no float32 would seldom pass for one.
-            if mpq(10) ** significant(cell)[1] < mpq(2) ** (exponent - 25):
-                telling.add(value)
-    return [(FLOAT64, False), *[(FLOAT32, len(telling) < 8)] * (len(full) >= 3)]
+        fraction, exponent = frexp(value)
+        mantissa = int(abs(fraction) * 2**FLOAT32.bits)
+        if value % 1 and mantissa % 256 and 4 <= mantissa.bit_count() <= 20:
+            # In bits, how unlikely it is that other digits this fine would spell a float32.
+            evidence[value] = max(0, exponent - FLOAT32.bits - significant(cell)[1] * log2(10))
+    return [
+        (FLOAT64, False),
+        *[(FLOAT32, sum(evidence.values()) < CONVINCING_BITS)] * bool(evidence),
+    ]
 
 
 def _printings(cells: list[str]) -> list[tuple[Printing | None, bool]]:
@@ -99,7 +105,7 @@ def _printings(cells: list[str]) -> list[tuple[Printing | None, bool]]:
         return [(None, False)]
     digits, decimals = max(lengths), max(places)
     padded = any(figures[-1:] in ("", "0") for figures, _ in numerals)
-    if not any(exponents) and len(places) == 1 and decimals > (1 if padded else 4):
+    if not any(exponents) and len(places) == 1 and decimals > (1 if padded else 3):
         return [(Printing(decimals), False)]
     if digits >= ROUND_TRIP_DIGITS:
         return [(None, False)]
@@ -116,14 +122,17 @@ def _trimmed(
     """Trailing zeros were dropped, so the longest numbers are all that shows the format."""
     longest = [figures for figures, _ in numerals if len(figures) == digits]
     finest = [figures for figures, last in numerals if figures and -last == decimals]
-    # 2.000001 is a number off by a hair, rather than a sign of rounding.
-    if digits >= USUAL_DIGITS and any(figures[-3:-1] not in ("00", "99") for figures in longest):
-        distinct = {figures for figures, _ in numerals if figures}
-        common = len({*longest, *finest}) >= min(3, len(distinct) / 2)
-        return [*[(plain, False)] * (not common), (Printing(decimals, digits), not common)]
-    coarse = Printing(decimals) if len(finest) >= len(longest) else Printing(digits=digits)
-    varied = len({figures[-1] for figures in longest + finest}) >= 3
-    return [(plain, False), *[(coarse, True)] * varied]
+    reaching, distinct = {*longest, *finest}, {figures for figures, _ in numerals if figures}
+    natural = any(
+        max(len(figures), decimals) > 3 and not HAIR.search(figures) for figures in reaching
+    )
+    common = len(reaching) >= min(3, len(distinct) / 2)
+    by_place = len(finest) >= len(longest)
+    if natural and common and max(digits, decimals * by_place) >= USUAL_DIGITS:
+        return [(Printing(decimals, digits), False)]
+    coarse = Printing(decimals) if by_place else Printing(digits=digits)
+    varied = len({figures[-1] for figures in reaching}) >= 3
+    return [(plain, False), *[(coarse, True)] * (natural or varied)]
 
 
 def _is_dyadic(cell: str) -> bool:

@@ -6,8 +6,8 @@ counting the violated sides costs one addition and one comparison a side.
 
 No int64 overflows. Let x, the moves and the rows have at most E digits, each of size at most
 2^bits, where n·E·4^bits ≤ 2⁵⁸. After a step, x's top digit is at most 2^(bits+1) + 1 in size, and
-the loop returns if |x| has reached 2^(E·bits). So a digit of a product is a sum of at most n·E terms
-below 8·4^bits; adding an offset or a Gram entry, and a carry, leaves it below 2⁶².
+the loop returns if |x| has reached 2^(E·bits). So a digit of a product is a sum of at most n·E
+terms below 8·4^bits; adding an offset or a Gram entry, and a carry, leaves it below 2⁶².
 """
 
 from typing import Any, NamedTuple

@@ -1,7 +1,7 @@
 """Traces: one iterate a line, x₀ first."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
@@ -13,6 +13,8 @@ from exactbound.exact.numbers import Vector, rational
 from exactbound.files import FilePath, replacing
 from exactbound.readers.delimited import read_cells
 from exactbound.runs.stepper import Visit
+
+COUNTERS = ("step", "update", "iteration", "iter", "epoch", "t", "k", "i")
 
 
 @contextmanager
@@ -38,8 +40,9 @@ class Trace:
     lines: list[int] | None = None
 
     @classmethod
-    def of(cls, source: Any, dimension: int, exact: bool = False) -> "Trace":
+    def of(cls, source: Any, names: Sequence[str], exact: bool = False) -> "Trace":
         """Read a file, a list or an array. Under `exact`, a float stands for its binary value."""
+        dimension = len(names)
         if not isinstance(source, str | os.PathLike):
             rows = enumerate(arrays.items(source, "the trace"))
             with at("the trace"):
@@ -47,8 +50,10 @@ class Trace:
             return cls("the trace", texts)
         texts, lines = [], []
         with at(str(source)):
-            for line, cells in read_cells(source)[1]:
-                texts.append(_joined(cells, dimension, f"line {line}"))
+            header, records = read_cells(source)
+            columns = _columns(header, names)
+            for line, cells in records:
+                texts.append(_joined([cells[j] for j in columns], dimension, f"line {line}"))
                 lines.append(line)
         return cls(str(source), texts, lines)
 
@@ -66,12 +71,21 @@ class Trace:
         return f"{self.name}: " + (f"line {self.lines[step]}" if self.lines else f"x{step}")
 
 
+def _columns(header: list[str], names: Sequence[str]) -> list[int]:
+    """Go by the system's own column names if the header has them; else leave out a counter."""
+    places = {name: j for j, name in enumerate(header)}
+    if len(places) == len(header) and len(places.keys() & names) == len(names):
+        return [places[name] for name in names]
+    spare = len(header) > len(names)
+    return [j for j, name in enumerate(header) if not (spare and name.lower() in COUNTERS)]
+
+
 def _joined(cells: list[str], dimension: int, place: str) -> str:
     if len(cells) != dimension:
         raise InputError(f"{place} has {len(cells)} entries, but the dimension is {dimension}")
     if any("\0" in cell for cell in cells):
         raise InputError(f"{place} holds a NUL character")
-    return "\0".join(cells)
+    return "\0".join(cells).replace("−", "-")
 
 
 def _cells(row: Any, step: int, exact: bool) -> list[str]:

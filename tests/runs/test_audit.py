@@ -191,6 +191,21 @@ def test_the_start_is_the_first_iterate_unless_one_is_stated():
     assert audit(UP_DOWN, [3, 4], start=0).illegal.finding == "wrong start"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,0\n1,-500\n",
+        "x2,loss,x1\n0,9,0\n-500,8,1\n",
+        "Step;u;v\n0;0,0;0,0\n1;1,0;−500,0\n",
+        "# weights\n0 0\n1 -500\n",
+    ],
+)
+def test_traces_as_people_save_them(tmp_path, text):
+    (path := tmp_path / "trace.csv").write_text(text, encoding="utf-8")
+    result = audit(System([[1, -500]]), path, step="constant")
+    assert (result.holds, result.updates) == (True, 1)
+
+
 def test_the_time_limit_leaves_the_audit_undecided():
     assert audit(UP_DOWN, [0, 1], time_limit=1e-9).holds is None
 

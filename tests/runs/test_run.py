@@ -202,9 +202,16 @@ def test_a_wrong_witness_is_refused(certify_witness):
         run(system, witness=certify_witness(system, run=[{"repeat": "2", "moves": [[0, "1"]]}]))
 
 
+@pytest.mark.parametrize("text", [None, "", "[]", "{}", '{"instance": 1, "model": 1}'])
+def test_a_file_that_is_no_certificate_is_bad_input(cli, instance_file, tmp_path, text):
+    if text is not None:
+        (tmp_path / "certificate.json").write_text(text)
+    assert cli("run", instance_file([[1]]), "--witness", tmp_path / "certificate.json").status == 2
+
+
 def test_a_plot_gets_a_bounded_sample_of_the_iterates(monkeypatch, tmp_path):
-    plots, calls = pytest.importorskip("exactbound.report.plots"), []
-    monkeypatch.setattr(plots, "plot_run", lambda *arguments: calls.append(arguments))
+    calls = []
+    monkeypatch.setattr("exactbound.report.plots.plot_run", lambda *given: calls.append(given))
     result = run(System([[1]], [10**6]), steps=5001, plot=tmp_path / "run.svg")
     ((_, samples, bound_squared, _),) = calls
     assert 500 < len(samples) < 2000
