@@ -15,7 +15,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction as Q
 from functools import cache, lru_cache, partial, reduce
-from inspect import get_annotations
 from itertools import chain, cycle
 from math import ceil, comb, floor, gcd, isqrt, lcm, prod
 from operator import add, itemgetter, mul
@@ -166,6 +165,7 @@ class Checker:
         self.rows, self.start, self.step, self.U, self.lam = rows, start, step, U, lam
         self.n, self.start2, self.tell = len(start.top), start @ start, tell
         self.past_wall = Q(0) if step == "projection" else U  # the longest step beyond a·x = b
+        self.over = max(lam, Q(1)) if step == "projection" else Q(1)  # λ, where it overshoots
         self.sides: list[Row] = []  # what can move x: no zero rows, and equalities split in two
         for a, relation, b in rows:
             halves = [Row(a, ">=", b), Row(a.plus(-2, a), ">=", -b)] if relation == "=" else []
@@ -254,8 +254,7 @@ class Checker:
 
     def overshoots(self) -> tuple[Matrix, list[Q], Q]:
         """The lines, u² for each, and q²: from a flat F, a step lands at a·x/|a| ≤ u + q·R_F."""
-        lam = max(self.lam, Q(1)) if self.step == "projection" else Q(1)
-        require(lam < 2, "reflections need not be bounded")
+        require((lam := self.over) < 2, "reflections need not be bounded")
         u2, stretch = dict[tuple[int, ...], Q](), lam / (2 - lam)
         for a, _, b in self.sides:
             line, reach = a.line(), max(Q(0), stretch * (b + self.past_wall * (a2 := a @ a)))
@@ -307,6 +306,25 @@ class Checker:
         require(len(parities) == m + 1, "the rows do not span the lattice modulo 2")
         k2 = prod(sorted(dot(p, p) for p in lines)[-m:]) / echelon_volume(basis, pivots, self.n)
         at_least(norm_squared, self.start2 + closed_form(u2, m, q2) * k2)
+
+    def centred(self, norm_squared: Q, ranges: Ranges, centre: Vector, scale: Q) -> None:
+        """A ladder about the centre, over sets of sides, with signed overshoots times `scale`."""
+        require(scale > 0 and self.over == 1, "it needs a positive scale, and λ ≤ 1")
+        rows, offset = [a.top for a, _, _ in self.sides], self.start.plus(-1, centre)
+        ends = [a.bottom * (b + self.past_wall * (a @ a) - a @ centre) for a, _, b in self.sides]
+        steps = [(i, dot(p, p), ceil(scale * end)) for i, (p, end) in enumerate(zip(rows, ends))]
+        size = cache(lambda subset: volume([rows[i] for i in subset]))
+        radii, rank = {frozenset[int](): 0}, len(first_basis(rows)[0])
+        for B in (queue := list(radii)):  # by size, so a set's R² is final when its turn comes
+            self.tell("sets", 1, 1)
+            for i, p2, h in steps if len(B) < rank else ():
+                R2, d, D = radii[B], size(B), size(wider := B | {i})
+                if i not in B and D and (E := h + isqrt((p2 * d - D) * R2 // d) + 1) > 0:
+                    queue += [wider] * (wider not in radii)
+                    radii[wider] = max(radii.get(wider, 0), R2 + E * E * d // D + 1)
+        r2 = offset @ offset + max(radii.values()) / scale**2
+        at_least(norm_squared, add_lengths(centre @ centre, r2))
+        within(ranges, [centre.plus(side * root(r2), Vector((1,) * self.n)) for side in (-1, 1)])
 
     def kappa(self, normalised: bool, squared: Q, rows: list[Count]) -> None:
         """κ² is the largest 1/volume of an independent subset, and `rows` attain it."""
@@ -409,14 +427,14 @@ class Checker:
             level, depth = level - seen, depth + 1
             seen |= level
         ends = [pick(seen, key=itemgetter(j)) for j in range(self.n) for pick in (min, max)]
-        farthest = max(seen, key=lambda x: dot(x, x))
-        covers(norm_squared, ranges, [Vector(x, scale) for x in (farthest, *ends)])
+        at_least(norm_squared, Q(max(dot(x, x) for x in seen), scale**2))
+        within(ranges, [Vector(x, scale) for x in ends])
 
     def polytope(
         self, norm_squared: Q, ranges: Ranges, basis: list[Vector], radius: Whole, pieces: Pieces
     ) -> None:
         """In a piece, a step slides x towards the row's wall, or jumps from it into the next."""
-        require(self.step != "projection" or self.lam <= 1, "it does not cover λ > 1")
+        require(self.over == 1, "it does not cover λ > 1")
         m, labels, landings = len(basis), frozenset(range(len(basis) + 1)), set[Vector]()
         require(m <= 8 and radius > 0 and all(any(e.top) for e in basis), "the frame is unfit")
         frame = [[*(-1 if i == m else int(i == j) for j in range(m)), radius] for i in range(m + 1)]
@@ -448,16 +466,15 @@ class Checker:
                 wall = set(clip(clip(body, -1, guard), -2, [-x for x in guard]).values())
                 landings |= (jumps := wall | {z.plus(self.past_wall, d) for z in wall})
                 inside(following[i], jumps)
-        covers(norm_squared, ranges, [self.start, *(span(self.start, y) for y in landings)])
+        within(ranges, hull := [self.start, *(span(self.start, y) for y in landings)])
+        at_least(norm_squared, max(x @ x for x in hull))
 
 
 def at_least(claimed: Q, proved: Q) -> None:
-    if claimed < proved:
-        raise Refusal(f"the method gives {shown(proved, floor)} or more")
+    require(claimed >= proved, f"the method gives {shown(proved, floor)} or more")
 
 
-def covers(norm_squared: Q, ranges: Ranges, points: list[Vector]) -> None:
-    at_least(norm_squared, max(x @ x for x in points))
+def within(ranges: Ranges, points: list[Vector]) -> None:
     require(len(ranges) == len(points[0].top), "there must be one range a coordinate")
     for j, (low, high) in enumerate(ranges):
         require(all(low <= Q(x.top[j], x.bottom) <= high for x in points), "a range is short")
@@ -468,6 +485,7 @@ INSTANCE = {"A": list[Vector], "b": list[Q], "relations": list[Relation], "x0": 
 MODEL = {"step": Literal["bounded", "constant", "projection"], "relaxation": Q}
 OUTLINE = {"format": str, "version": int, "claims": list, "model": MODEL, "instance": INSTANCE}
 BOUND = "every iterate has |x|² ≤ {up[norm_squared]}"
+RANGES = BOUND + " and {down[ranges]} ≤ x ≤ {up[ranges]}"
 STATEMENTS = {  # the methods, quickest first
     "feasible": "the system has a solution",
     "infeasible": "the system has no solution",
@@ -476,7 +494,7 @@ STATEMENTS = {  # the methods, quickest first
     "bitlength": "every iterate has |x| ≤ 2^{up[log2_norm]}",
     "horizon": BOUND + ", for the first {down[steps]} steps",
     **dict.fromkeys(("fejer", "lattice", "paper", "ladder"), BOUND),
-    **dict.fromkeys(("polytope", "orbit"), BOUND + " and {down[ranges]} ≤ x ≤ {up[ranges]}"),
+    **dict.fromkeys(("centred", "polytope", "orbit"), RANGES),
     "kappa": "κ² is {enclosed[squared]}",
 }
 CLAUSES = {  # added unless the field is null or false
@@ -565,7 +583,7 @@ def read(path: Path, tell: Tell) -> tuple[Checker, list[tuple[str, dict[str, Any
     claims = []
     for method, claim in zip(methods, written):
         require(method in [*STATEMENTS], f"the method {str(method)[:20]!a} is unknown")
-        fields = dict(get_annotations(getattr(Checker, method)))
+        fields = dict(getattr(Checker, method).__annotations__)
         del fields["return"], claim["method"]
         claims.append((method, parse(claim, fields, n, method)))
     return Checker(list(map(Row, A, relations, b)), start, step, U, lam, tell), claims

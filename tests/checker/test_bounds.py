@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from tests.checker.building import certificate, random_certificate, text
-from tests.checker.reference import Instance, fraction, kappa
+from tests.checker.reference import Instance, dot, fraction, kappa
 
 HAIR = Fraction(1, 10**40)
 STEPPED = ("bounded", "constant")
@@ -85,6 +85,18 @@ def test_kappa(holds, normalised):
             assert answer == (second == squared), data
 
 
+def test_centred_never_passes_below_a_run(holds):
+    for data, literal in instances(40, steps=STEPPED, most=3):
+        rng, far = random.Random(literal.n), max(dot(x, x) for x in literal.reached(most=100))
+        claim = {
+            "ranges": [[str(-(10**20)), str(10**20)]] * literal.n,
+            "centre": [f"{rng.randint(-4, 4)}/8" for _ in range(literal.n)],
+            "scale": str(2**20),
+        }
+        assert holds(data, "centred", norm_squared=str(10**40), **claim)
+        assert not holds(data, "centred", norm_squared=str(far - HAIR), **claim)
+
+
 def test_known_ladders(holds, known_values):
     for case in known_values["small"]:
         data, value = certificate(**case["instance"]), Fraction(case["ladder_squared_approx"])
@@ -132,6 +144,7 @@ GENEROUS = {
     "horizon": {"norm_squared": "9" * 30, "steps": 3},
     "lattice": {"norm_squared": "9" * 30, "basis": [["1"]]},
     "ladder": {"norm_squared": "9" * 30},
+    "centred": {"norm_squared": "99", "ranges": [["-9", "9"]], "centre": ["0"], "scale": "8"},
     "orbit": {"norm_squared": "9", "ranges": [["-3", "3"]], "states": 9, "horizon": None},
 }
 
@@ -141,7 +154,7 @@ GENEROUS = {
     [
         ("constant", 1, set(GENEROUS)),
         ("bounded", 1, set(GENEROUS) - {"orbit"}),
-        ("projection", 1, {"lattice", "ladder"}),
+        ("projection", 1, {"lattice", "ladder", "centred"}),
         ("projection", "199/100", {"lattice", "ladder"}),
         ("projection", 2, set()),
     ],
