@@ -22,7 +22,7 @@ def bound(problem: Problem) -> Bound:
     within = "" if orbit.horizon is None else f", for at most {orbit.horizon:,} steps"
     return Bound(
         "orbit",
-        problem.model.describe() + within,
+        problem.hypotheses + within,
         orbit.farthest.norm_squared,
         ranges=orbit.ranges,
         evidence={"states": orbit.states, "horizon": orbit.horizon},

@@ -44,7 +44,7 @@ def _field(scene: Scene) -> list[Climb]:
         if all(_apart(heading, other) for other in headings):
             headings.append(heading)
             field.append(Climb(scene, seed))
-        if len(field) == CLIMBS or scene.meter.spent > seconds / 2:
+        if len(field) == CLIMBS or scene.meter.spent > seconds / 2 or scene.meter.exhausted():
             break
     return sorted(field, key=lambda climb: -climb.best.norm_squared)
 
@@ -57,7 +57,7 @@ def _active(field: list[Climb]) -> list[Climb]:
     if not field or field[0].scene.meter.exhausted():
         return []
     top = field[0].best.norm_squared or 1
-    return [c for c in field if c.idle < 1 + PATIENCE * (c.best.norm_squared / top) ** 2 - 0.05]
+    return [c for c in field if c.idle <= PATIENCE * (c.best.norm_squared / top) ** 2]
 
 
 def _distinct(scene: Scene, field: list[Climb]) -> list[Climb]:

@@ -18,9 +18,11 @@ from exactbound.witness.seeds import Seed
 from exactbound.witness.sizes import Plan, best_sizes, exact_run
 
 MAX_REPEAT = 10**26  # past this, rounding in the singular values would spoil the LP
-NEIGHBOURS = 10
-LOOPS = 2
-WIDTH = 120
+NEIGHBOURS = 8
+STRANGERS = 4
+LOOPS = 3
+CELLS = (-6, -2)  # the range of log₂ of the size of a cell, which is drawn anew each round
+WIDTH = 100  # with up to 15 sides in view; it grows as the climb stalls
 DEPTH = 40
 PROGRESS = 1.002  # a round that raises |x|² by less than this factor is idle
 
@@ -64,7 +66,11 @@ class Climb:
         self.idle = 0 if self.best.norm_squared > record * PROGRESS else self.idle + 1
 
     def _view(self, anchor: Witness) -> View:
-        view = self.scene.view(anchor.x, self.scene.nearest(anchor.x, NEIGHBOURS, self.seed.sides))
+        """The nearest sides, and a few of the next: a short step on a far side can steer."""
+        ranked = self.scene.nearest(anchor.x, NEIGHBOURS + 3 * STRANGERS, self.seed.sides)
+        near = len(self.seed.sides) + NEIGHBOURS
+        strangers = self.scene.random.permutation(ranked[near:])[:STRANGERS].tolist()
+        view = self.scene.view(anchor.x, (*ranked[:near], *strangers))
         return view._replace(x=view.x + self.behind)
 
     def _height(self, witness: Witness) -> float:
@@ -72,8 +78,8 @@ class Climb:
 
     def _beam(self, anchor: Witness, view: View, depth: int) -> tuple[Path, Path]:
         scene = self.scene
-        width = min(WIDTH, 2 + WIDTH * 15**3 // len(view.sides) ** 3)
-        cell = 2 ** scene.random.uniform(-6, -2)
+        width = WIDTH * max(1, self.idle - 2) * 15**3 // max(15, len(view.sides)) ** 3 + 2
+        cell = 2 ** scene.random.uniform(*CELLS)
         shape = Shape(width, min(depth, scene.horizon - anchor.steps), cell)
         return beam(scene, view, bounded_moves(scene.single_steps), shape)
 

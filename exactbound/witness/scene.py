@@ -32,13 +32,19 @@ def floats(values: Iterable[mpq]) -> Floats:
 
 @dataclass
 class Meter:
-    """Counts work in nominal seconds, so that the search stops at the same place anywhere."""
+    """Counts work in nominal seconds, so that the search stops at the same place anywhere.
+
+    It also stops the search once a run has a squared norm of `enough`.
+    """
 
     budget: Budget
+    enough: mpq | None = None
+    reached: mpq | int = 0
     spent: float = 0.0
 
     def exhausted(self) -> bool:
-        return self.spent >= self.budget.seconds or self.budget.expired()
+        done = self.enough is not None and self.reached >= self.enough
+        return done or self.spent >= self.budget.seconds or self.budget.expired()
 
 
 class View(NamedTuple):
@@ -104,4 +110,7 @@ class Scene:
     def replay(self, run: Run, after: Witness | None = None) -> Witness:
         moves = sum(len(block.moves) for block in run)
         self.meter.spent += moves * (3e-5 + 4e-6 * self.system.dimension)
-        return replay(self.system, self.model, run, after)
+        witness = replay(self.system, self.model, run, after)
+        if witness.steps <= self.horizon:
+            self.meter.reached = max(self.meter.reached, witness.norm_squared)
+        return witness

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from gmpy2 import mpq
+
 from exactbound.budget import Budget, progress
 from exactbound.steps import StepModel
 from exactbound.system import System
@@ -9,9 +11,16 @@ from exactbound.witness.run import Witness, farthest, replay
 
 
 def find_witness(
-    system: System, model: StepModel, budget: Budget, horizon: int | None = None
+    system: System,
+    model: StepModel,
+    budget: Budget,
+    horizon: int | None = None,
+    ceiling: mpq | None = None,
 ) -> Witness:
-    """The farthest legal run found in a third of the budget, of at most `horizon` steps."""
+    """The farthest legal run found in a third of the budget, of at most `horizon` steps.
+
+    `ceiling` is a known bound on |x|². The search stops within a thousandth of it.
+    """
     # Replaying a witness should not have to load NumPy and HiGHS.
     from exactbound.witness import bounded, orbit, scene, walk
 
@@ -25,7 +34,7 @@ def find_witness(
             return small.farthest
         best = small.farthest
     search = bounded.climbs if model.kind == "bounded" else walk.walks
-    meter = scene.Meter(budget.share(1 / 3))
+    meter = scene.Meter(budget.share(1 / 3), None if ceiling is None else ceiling * 999 / 1000)
     with progress("searching for a witness", meter.budget.seconds) as advance:
         shown = 0.0
         for found in search(scene.Scene(system, model, horizon, meter)):

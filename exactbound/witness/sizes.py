@@ -59,7 +59,7 @@ def best_sizes(
         repeat = max(2, repeat >> len(tried))
     while factor > 1.005 and gain(repeat) * factor**2 > max(needed, 0):
         for scale in (factor, 1 / factor):
-            while gain(other := min(most, max(1, round(repeat * scale)))) > gain(repeat):
+            while gain(other := min(most, max(1, round(repeat * scale)))) > 1.001 * gain(repeat):
                 repeat = other
         factor **= 0.5
     sized = tried[repeat]
@@ -91,8 +91,8 @@ def _solve(scene: Scene, view: View, plan: Plan, toward: Floats) -> Sized | None
     caps = view.full[word] - MARGIN if scene.single_steps else np.full(len(word), np.inf)
     upper = np.concatenate([room - clear, room + full - MARGIN, caps])
     lower = np.concatenate([np.full(2 * len(again), -np.inf), np.zeros(len(word))])
-    scene.meter.spent += 5e-4 + 4e-7 * matrix.size + 2e-9 * matrix.size * len(word)
     unknowns = scene.solver.maximise(shifts @ toward, matrix, lower, upper)
+    scene.meter.spent += 6e-4 + matrix.size * (3e-7 + 3e-9 * scene.solver.iterations)
     if unknowns is None:
         return None
     shift = unknowns @ shifts

@@ -25,6 +25,11 @@ class Solver:
         for option, value in OPTIONS.items():
             self.highs.setOptionValue(option, value)
 
+    @property
+    def iterations(self) -> int:
+        """How many the last solve took."""
+        return max(0, self.highs.getInfo().simplex_iteration_count)
+
     def maximise(self, costs: Floats, rows: Floats, lower: Floats, upper: Floats) -> Floats | None:
         """The x with lower ≤ rows·x ≤ upper and the greatest costs·x, if one is found."""
         highs, count = self.highs, len(costs)

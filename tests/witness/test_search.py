@@ -89,6 +89,13 @@ def test_extreme_numbers_give_a_legal_run(A, b, start, options):
     assert witness.norm_squared >= sum(value**2 for value in model.start)
 
 
+def test_the_search_stops_at_a_known_ceiling():
+    system = System([[18, 1], [-18, 0], [0, -1]])
+    model = StepModel.of(system)
+    early = find_witness(system, model, QUICK, ceiling=mpq(100**2))
+    assert 99.9**2 < early.norm_squared < find_witness(system, model, Budget(2)).norm_squared
+
+
 def test_the_same_input_gives_the_same_run():
     rows = [[3, -1, 2], [-4, 2, -1], [1, 1, -3], [0, -3, 2]]
     assert found(rows) == found(rows)

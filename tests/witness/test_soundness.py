@@ -13,6 +13,12 @@ from tests.witness.instances import MODELS, XOR, random_system
 STEPS_FOLLOWED = 300
 
 
+@pytest.fixture(autouse=True)
+def small_budget(monkeypatch):
+    """Counted work and no deadline, so that a busy machine checks the same bounds."""
+    monkeypatch.setattr(Budget, "of", lambda _limit: Budget(1))
+
+
 def breaches(bounds, points):
     """The methods whose bound on the norm, or on a coordinate, fails at one of the points."""
     norm = max(sum(value**2 for value in x) for x in points)
@@ -29,19 +35,20 @@ def breaches(bounds, points):
 
 
 def bounds_and_points(system, options, horizon=None):
-    result = certify(system, tight=True, horizon=horizon, time_limit=2, **options)
+    result = certify(system, tight=True, horizon=horizon, **options)
     model = StepModel.of(system, **options)
     points = [model.start, result.witness.x]
-    # The clock may cut the first search short; the second counts its work instead.
+    # This second search knows nothing of the bounds, so it cannot stop short of a false one.
     witness = find_witness(system, model, Budget(0.3), horizon)
     points += [x for *_, x in islice(witness.single_steps(system, model), STEPS_FOLLOWED)]
     return list(result.methods.values()), [*points, witness.x]
 
 
-@pytest.mark.parametrize("seed", range(21))
+@pytest.mark.parametrize("seed", range(35))
 def test_every_witness_lies_below_every_bound(seed):
+    system = random_system(seed, dimensions=(2, 2, 3))
     horizon = 1 + seed if seed % 5 == 4 else None
-    bounds, points = bounds_and_points(random_system(seed), MODELS[seed % len(MODELS)], horizon)
+    bounds, points = bounds_and_points(system, MODELS[seed % len(MODELS)], horizon)
     assert bounds
     assert breaches(bounds, points) == []
 
