@@ -32,7 +32,7 @@ SLACK = mpq(1, 10**6)
 
 
 def verdict(problem: Problem) -> Verdict:
-    return decide(problem.system, problem.budget.share(0.5))
+    return decide(problem.system, problem.budget)
 
 
 def bound(problem: Problem) -> Bound:

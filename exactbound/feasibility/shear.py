@@ -33,7 +33,7 @@ def unsheared(polyhedron: Polyhedron, work: Work) -> tuple[Polyhedron, IntegerRo
     scales = [1 << bits - _bits(column) for column in zip(*levelled)]
     scaling = fmpz_mat([[scale * (i == j) for j in range(n)] for i, scale in enumerate(scales)])
     columns = scaling * fmpz_mat(levelled).transpose()
-    reduced, change = columns.lll(transform=True, delta=0.75)
+    reduced, change = columns.lll(True, 0.75)  # with the transform, at the classical δ
     if _total_bits(columns) - _total_bits(reduced) <= HARMLESS_BITS:
         return None
     axes = change * scaling
