@@ -29,7 +29,6 @@ _STYLE = {
     "font.size": 9.5,
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
     "figure.figsize": (6, 3),
-    "figure.constrained_layout.use": True,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": GREY,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from gmpy2 import mpq
 
+from exactbound.bounds.base import Bound
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import root_decimal
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 Samples = Sequence[tuple[int, Vector]]
 
-LINEAR_RATIO = 12  # a bound farther above the run than this calls for a logarithmic axis
+LINEAR_RATIO = 8  # a bound farther above the run than this calls for a logarithmic axis
 MAX_LINES = 12
 
 
@@ -43,6 +44,7 @@ def draw_run(
     gauges: Sequence[mpq] = (),
 ) -> None:
     """The norm and the gauge at each step, under labelled limits. All are given squared."""
+    figure.set_layout_engine("constrained")
     axes = figure.add_subplot(1, 2 if system.dimension == 2 else 1, 1)
     draw_norms(axes, samples, limits, gauges)
     figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2)
@@ -58,8 +60,16 @@ def draw_norms(
     top = max([*norms, *gauges, *limits.values()])
     exponent, logarithmic = exponent_for(top), 0 < max(norms) * LINEAR_RATIO**2 < top
 
+    if logarithmic:
+        shown = [decades(square) for square in (*norms, *limits.values(), top) if square]
+        floor, _ = axes.set_ylim(_mark_decades(axes.yaxis, shown))
+    else:
+        axes.set(ylim=(0, 1.08 * length(top, exponent) or 1), ylabel=_unit(exponent))
+
     def height(square: mpq) -> float:
-        return decades(square) if logarithmic else length(square, exponent)
+        if logarithmic:
+            return decades(square) if square else floor
+        return length(square, exponent)
 
     if gauges:
         axes.plot(steps, list(map(height, gauges)), c=BLUE, lw=4, alpha=0.35, label="gauge ξ")
@@ -71,10 +81,6 @@ def draw_norms(
         axes.axhline(height(square), c=colour, ls=dashes, label=label)
     axes.set_xlabel("step")
     axes.locator_params(axis="x", integer=True, nbins=5)
-    if logarithmic:
-        axes.set_ylim(_mark_decades(axes.yaxis, [*norms, top]))
-    else:
-        axes.set(ylim=(0, 1.08 * height(top) or 1), ylabel=_unit(exponent))
 
 
 def draw_path(axes: "Axes", system: System, points: Sequence[Vector], bound: mpq | None) -> None:
@@ -82,8 +88,8 @@ def draw_path(axes: "Axes", system: System, points: Sequence[Vector], bound: mpq
     from matplotlib.patches import Circle
 
     reach = max(map(norm_squared, points))
-    circled = bound is not None and bound <= 16 * reach
-    reach = (max(reach, bound) if circled else reach) or mpq(1)
+    circle = bound if bound and bound <= 16 * reach else mpq(0)
+    reach = max(reach, circle) or mpq(1)
     exponent = exponent_for(reach)
     unit, edge = mpq(10) ** exponent, 1.15 * length(reach, exponent)
     for side in system.sides[:MAX_LINES]:
@@ -91,43 +97,64 @@ def draw_path(axes: "Axes", system: System, points: Sequence[Vector], bound: mpq
         if norm_squared(foot) <= reach:
             (u, v), (x, y) = direction(side.numerators), (float(entry / unit) for entry in foot)
             axes.axline((x, y), (x - edge * v, y + edge * u), c=GREY, lw=0.5, alpha=0.5)
-    if circled:
-        axes.add_patch(Circle((0, 0), length(bound, exponent), fill=False, ec=RED, ls="--"))
+    if circle:
+        axes.add_patch(Circle((0, 0), length(circle, exponent), fill=False, ec=RED, ls="--"))
     xs, ys = ([float(x[i] / unit) for x in points] for i in (0, 1))
-    axes.plot(xs, ys, c=ORANGE, lw=0.8, marker=".", ms=3)
+    axes.plot(xs, ys, c=ORANGE, lw=0.8, marker="." if len(xs) <= 100 else "", ms=3)
     axes.plot(xs[0], ys[0], "o", c=INK, ms=4)
     axes.set(xlim=(-edge, edge), ylim=(-edge, edge), aspect="equal")
     axes.set_xlabel(f"the run in the plane\n{_unit(exponent)}".strip())
 
 
-def draw_bounds(figure: "Figure", bounds: Sequence[tuple[str, str, mpq]], witness: mpq) -> None:
-    """Bounds (name, text, square), least first, and the witness, on one logarithmic axis."""
+def draw_bounds(figure: "Figure", bounds: Sequence[Bound], witness: mpq) -> None:
+    """The bounds, least first, and the witness, on one logarithmic axis."""
     axes = figure.add_subplot()
-    marks = [("witness", f"≥ {root_decimal(witness, 'down')}", witness), *bounds]
-    figure.set_figheight(0.9 + 0.3 * len(marks))
-    low, high = _mark_decades(axes.xaxis, [square for *_, square in marks])
-    places = [decades(square) if square else low for *_, square in marks]
+    figure.set(layout_engine="constrained", figheight=1.1 + 0.3 * len(bounds))
+    texts = [f"≥ {root_decimal(witness, 'down')}", *(f"≤ {_radius(each)}" for each in bounds)]
+    places = [decades(witness), *map(_decades, bounds)]
+    low, high = _mark_decades(axes.xaxis, _on_scale(places))
+    places = [low if math.isnan(place) else place for place in places]
     if bounds:
-        axes.axvspan(places[0], places[1], color=PALE)
-    for level, ((_, text, _), place) in enumerate(zip(marks, places)):
-        colour = BLUE if level else ORANGE
-        axes.plot([low, place], [level, level], c=GREY, lw=0.5, ls=":")
-        axes.plot(place, level, "o", c=colour, clip_on=False)
-        axes.annotate(text, (place, level), (7, 0), textcoords="offset points", va="center")
-    axes.set_yticks(range(len(marks)), [name for name, *_ in marks])
-    axes.set(xlim=(low, high + (high - low) / 5), ylim=(len(marks) - 0.4, -0.6), xlabel="|x|")
+        axes.axvspan(places[0], min(places[1], high), color=PALE)
+    for level, (text, place) in enumerate(zip(texts, places)):
+        x, marker = (place, "o") if place <= high else (high, ">")
+        axes.plot([low, x], [level, level], c=GREY, lw=0.5, ls=":")
+        axes.plot(x, level, marker, c=BLUE if level else ORANGE, clip_on=False)
+        axes.annotate(text, (x, level), (7, 0), textcoords="offset points", va="center")
+    axes.set_yticks(range(len(places)), ["witness", *(each.method for each in bounds)])
+    axes.set(xlim=(low, high), ylim=(len(places) - 0.4, -0.6), xlabel="|x|")
     axes.tick_params(left=False)
 
 
-def _mark_decades(axis: "Axis", squares: Sequence[mpq]) -> tuple[float, float]:
+def _radius(bound: Bound) -> str:
+    square = bound.norm_squared
+    return f"2^{bound.log2_norm}" if square is None else root_decimal(square, "up")
+
+
+def _decades(bound: Bound) -> float:
+    square = bound.norm_squared
+    return (bound.log2_norm or 0) * math.log10(2) if square is None else decades(square)
+
+
+def _on_scale(places: list[float]) -> list[float]:
+    """All but a last one so far out that it would crush the rest into a corner."""
+    known = [place for place in places if not math.isnan(place)]
+    crushing = len(known) > 2 and known[-1] - known[-2] > 4 + 2 * (known[-2] - known[0])
+    return known[:-1] if crushing else known
+
+
+def _mark_decades(axis: "Axis", values: Sequence[float]) -> tuple[float, float]:
     """Label an axis of logarithms, and return its ends. Matplotlib's own stops at 1e308."""
     from matplotlib.ticker import MaxNLocator
 
     axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     axis.set_major_formatter(lambda value, _: power_of_ten(round(value)))
-    values = [decades(square) for square in squares if square] or [0]
-    margin = 0.05 + (max(values) - min(values)) / 25
-    return math.floor(min(values) - margin), max(values) + margin
+    low, high = min(values, default=0), max(values, default=0)
+    low, high = math.floor(low - 0.02), high + 0.1 + (high - low) / 20
+    if high - low < 6:
+        powers = range(low, math.ceil(high))
+        axis.set_ticks([p + math.log10(k) for p in powers for k in range(2, 10)], minor=True)
+    return low, high
 
 
 def _unit(exponent: int) -> str:

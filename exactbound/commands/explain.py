@@ -1,0 +1,188 @@
+"""The proof, taught on one system: as a page, a handout or a figure."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from html import escape
+from itertools import islice, takewhile
+from pathlib import Path
+from typing import Any, Unpack
+
+from gmpy2 import mpq
+
+from exactbound.bounds import fejer, ladder, orbit
+from exactbound.bounds.base import Bound, Problem, lines_of
+from exactbound.bounds.overshoot import overshoots
+from exactbound.bounds.table import METHODS, Attempts, attempt, usual_methods
+from exactbound.budget import Budget
+from exactbound.commands.base import Result, Source, Status, as_system
+from exactbound.commands.certify import VERDICT_SHARE
+from exactbound.commands.errata import errata
+from exactbound.commands.lemmas import LemmasResult, lemmas
+from exactbound.errors import InputError, NotDecided, import_extra, quoted
+from exactbound.exact.linear import norm_squared
+from exactbound.files import FilePath, write_text
+from exactbound.gauge.limits import Size
+from exactbound.readers import ReadOptions
+from exactbound.report import figures, pictures, render
+from exactbound.report.lesson import Lesson, Rung
+from exactbound.runs.walker import Step, iterates
+from exactbound.steps import StepModel
+from exactbound.system import System
+from exactbound.volumes.chains import Chain
+from exactbound.volumes.goals import unit_weights
+from exactbound.witness.run import Block, Move, Witness, farthest, replay
+
+RUN_STEPS = 60
+MAX_RUN_BITS = 20_000  # of one entry; projections lengthen them at every step
+MAX_ENTRIES = 5_000  # of a system whose flats are worth counting
+
+# Nominal seconds for what a page adds to the work of `certify`.
+LEMMA_SECONDS = 4.0
+TIGHT_SECONDS = 1.5
+
+
+@dataclass(frozen=True)
+class Explanation(Result):
+    """`holds` is what `lemmas` finds. It is None for a `summary`, which decides none of them.
+
+    In Jupyter this shows the page.
+    """
+
+    output: str | None
+    summary: bool
+    holds: bool | None
+    bound: Bound | None
+    witness: Witness
+    lesson: Lesson = field(repr=False, compare=False)
+
+    @property
+    def status(self) -> Status:
+        return Status.FAILS if self.holds is False else Status.ANSWERED
+
+    def html(self) -> str:
+        return render.page(self.lesson)
+
+    def tex(self) -> str:
+        return render.handout(self.lesson)
+
+    def _repr_html_(self) -> str:
+        return (
+            '<iframe sandbox="allow-scripts allow-downloads" width="100%" height="760" '
+            f'style="border: 0" srcdoc="{escape(self.html())}"></iframe>'
+        )
+
+
+def explain(
+    source: Source,
+    *,
+    output: FilePath | None = None,
+    figure: str | None = None,
+    step: str | None = None,
+    step_bound: Any = None,
+    relaxation: Any = None,
+    start: Any = None,
+    time_limit: float | None = None,
+    **reading: Unpack[ReadOptions],
+) -> Explanation:
+    """Work the proof through on a system, and write it to `output`.
+
+    The name's ending chooses a page (.html), a handout (.tex) or one `figure` (.svg, .png).
+    """
+    budget, suffix = Budget.of(time_limit), _checked_suffix(output, figure)
+    system = as_system(source, **reading)
+    model = StepModel.of(
+        system, step=step, step_bound=step_bound, relaxation=relaxation, start=start
+    )
+    if not system.sides:
+        raise InputError("every row is zero, so there is no step to bound")
+    proof = _proof(system, model, time_limit)
+    lesson = _lesson(Problem(system, model, budget), proof)
+    name = None if output is None else str(output)
+    best = lesson.attempts.best
+    result = Explanation(name, lesson.body is None, proof.holds, best, lesson.witness, lesson)
+    if output is not None and suffix in figures.SUFFIXES:
+        _draw(lesson, figure, output)
+    elif output is not None:
+        write_text(output, result.tex() if suffix == ".tex" else result.html())
+    return result
+
+
+def _checked_suffix(output: FilePath | None, figure: str | None) -> str:
+    suffix = ".html" if output is None else Path(output).suffix.lower()
+    if suffix in figures.SUFFIXES:
+        import_extra("matplotlib", "plot")
+    elif suffix not in (".html", ".htm", ".tex"):
+        raise InputError(f"cannot write {output}: its name must end in .html, .tex, .svg or .png")
+    elif figure is not None:
+        raise InputError("a single figure needs an output that ends in .svg or .png")
+    return suffix
+
+
+def _draw(lesson: Lesson, name: str | None, path: FilePath) -> None:
+    drawings = pictures.drawings(lesson)
+    if name is not None and name not in drawings:
+        raise InputError(f"this system has no figure {quoted(name)}; it has {', '.join(drawings)}")
+    figures.save(drawings[name or next(iter(drawings))], path)
+
+
+def _proof(system: System, model: StepModel, time_limit: float | None) -> LemmasResult:
+    """The lemmas, if they come quickly."""
+    try:
+        if len(system) * system.dimension > MAX_ENTRIES:
+            raise NotDecided("the system is large")
+        size = Size.of(system if system.homogeneous else system.homogenised())
+        size.afford(size.lemma_seconds(RUN_STEPS), Budget(LEMMA_SECONDS))
+    except NotDecided as reason:
+        return LemmasResult(None, not system.homogeneous, str(reason))
+    given = {"start": model.start, "step_bound": model.step_bound}
+    return lemmas(system, steps=RUN_STEPS, time_limit=time_limit, **given)
+
+
+def _lesson(problem: Problem, proof: LemmasResult) -> Lesson:
+    budget = problem.budget
+    verdict = replace(problem, budget=budget.share(VERDICT_SHARE)).shared(fejer.verdict)
+    attempts = attempt(problem, usual_methods())
+    hurried = replace(problem, budget=replace(budget, seconds=min(budget.seconds, TIGHT_SECONDS)))
+    if proof.body is not None:
+        tight = attempt(hurried, [name for name, method in METHODS.items() if method.tight])
+        attempts = Attempts(*(usual | more for usual, more in zip(attempts, tight)))
+    run = list(islice(takewhile(_short, iterates(problem.system, problem.model)), RUN_STEPS))
+    return Lesson(
+        problem.system,
+        problem.model,
+        problem.shared(lines_of).rank,
+        verdict.feasible,
+        attempts,
+        farthest(hurried.shared(orbit.witness), _peak(problem, run)),
+        list(_rungs(problem)) if "ladder" in attempts.bounds else [],
+        [problem.model.start, *(step.x for step in run)],
+        proof.body,
+        {statement.name: statement for statement in proof.statements},
+        errata().errata,
+    )
+
+
+def _short(step: Step) -> bool:
+    return all(entry.denominator.bit_length() <= MAX_RUN_BITS for entry in step.x)
+
+
+def _peak(problem: Problem, run: list[Step]) -> Witness:
+    """The run shown, up to its farthest point. On a large system a hurried search finds less."""
+    model = problem.model
+    norms = [norm_squared(model.start), *(norm_squared(step.x) for step in run)]
+    size = None if model.kind == "projection" else model.step_bound
+    moves = tuple(Move(step.side, size) for step in run[: norms.index(max(norms))])
+    return replay(problem.system, model, [Block(1, moves)] if moves else [])
+
+
+def _rungs(problem: Problem) -> Iterator[Rung]:
+    """The chain that attains the ladder. With no overshoot there was none to look for."""
+    if not problem.has(ladder.climb):
+        return
+    lines, (squares, growth) = problem.shared(lines_of), problem.shared(overshoots)
+    chain = Chain(lines, unit_weights(lines), squares, growth)
+    order = problem.shared(ladder.climb).records[0].subset
+    for count, line in enumerate(order, 1):
+        risen = any(squares[each] for each in order[:count])
+        radius = 1 / chain.record(order[:count]).value if risen else mpq(0)
+        yield Rung(lines.members[line][0][0], squares[line], radius)

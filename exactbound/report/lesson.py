@@ -1,0 +1,87 @@
+"""What a page or a handout is made from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from gmpy2 import mpq
+
+from exactbound.bounds.base import Bound
+from exactbound.bounds.table import Attempts
+from exactbound.exact.numbers import Vector
+from exactbound.exact.roots import RootSum
+from exactbound.gauge import Body, inclusions
+from exactbound.gauge.cylinders import Inclusion
+from exactbound.gauge.statements import CLAIMS, Statement
+from exactbound.steps import StepModel
+from exactbound.system import System
+from exactbound.witness import Witness
+
+
+class Refutation(Protocol):
+    """The part of an erratum that can be drawn."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def system(self) -> System: ...
+    @property
+    def iterates(self) -> tuple[Vector, ...]: ...
+    @property
+    def printed_bound(self) -> RootSum | None: ...
+    @property
+    def values(self) -> Mapping[str, mpq]: ...
+
+
+class Rung(NamedTuple):
+    """A row of the ladder's highest chain, its u², and R² once it has joined, rounded up."""
+
+    row: int
+    overshoot_squared: mpq
+    radius_squared: mpq
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One instance, and all that was found about it.
+
+    If it is too large for its flats to be listed, it has no `body` and no `statements`.
+    """
+
+    system: System
+    model: StepModel
+    rank: int
+    feasible: bool | None
+    attempts: Attempts
+    witness: Witness
+    rungs: Sequence[Rung]
+    run: Sequence[Vector]
+    body: Body | None
+    statements: Mapping[str, Statement]
+    errata: Sequence[Refutation]
+
+    @property
+    def bounds(self) -> list[Bound]:
+        """Least first."""
+        found = self.attempts.bounds.values()
+        return sorted(found, key=lambda each: (each.norm_squared is None, each.norm_squared))
+
+    @property
+    def names(self) -> list[str]:
+        """The statements to teach. (2.2) is about the plane alone."""
+        return [name for name in CLAIMS if name != "(2.2)" or name in self.statements]
+
+    def status(self, name: str) -> str:
+        if name in self.statements:
+            return self.statements[name].status
+        general = CLAIMS[name].proof == "proved in general"
+        return CLAIMS[name].proof if general else "not checked on this instance"
+
+    def case(self, name: str) -> Inclusion | None:
+        """One proved inclusion of a statement of §5; where it can, not one about the zero flat."""
+        first = None
+        for each in inclusions(self.body.radii, name) if self.body else ():
+            if each.holds and each.conclusion.flat.rank:
+                return each
+            first = first or (each if each.holds else None)
+        return first
