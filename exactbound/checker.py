@@ -140,6 +140,13 @@ def echelon_volume(rows: Matrix, pivots: list[int], n: int) -> Q:
     return ratio**2 * volume([k.top for k in kernel])
 
 
+@lru_cache(2**16)
+def rung(R2: Q, u2: Q, q2: Q, s2: Q) -> Q:
+    """The ladder's next R², for a line whose angle with the flat so far has the sine s."""
+    v2 = add_lengths(u2, q2 * R2)
+    return (R2 + root(4 * v2 * (1 - s2) * R2) + v2) / s2
+
+
 def closed_form(u2: Iterable[Q], m: int, q2: Q) -> Q:
     """At least R²/κ̂², for the ladder on any m lines whose squared overshoots are among `u2`."""
     if q := root(q2):
@@ -265,23 +272,19 @@ class Checker:
         """|x|² ≤ |x₀|² + R², for the largest R that the recursion gives on any ordered basis."""
         lines, u2, q2 = self.overshoots()
         lengths, room = [dot(p, p) for p in lines], norm_squared - self.start2
+        size = lru_cache(2**20)(lambda subset: volume([lines[i] for i in subset]))
 
         @lru_cache(2**20)
-        def climb(subset: frozenset[int]) -> tuple[Q, int]:  # the largest R², the volume
+        def climb(B: frozenset[int]) -> Q:  # the largest R² over the orders of B
             self.tell("chains", 1, 1)
-            best, size = Q(0), volume([lines[i] for i in subset])
-            for i in subset:
-                R2, below = climb(subset - {i})
-                s2, v2 = Q(size, below * lengths[i]), add_lengths(u2[i], q2 * R2)
-                best = max(best, (R2 + root(4 * v2 * (1 - s2) * R2) + v2) / s2)
-            return best, size
+            sines = {i: Q(size(B), size(B - {i}) * lengths[i]) for i in B}
+            return max((rung(climb(B - {i}), u2[i], q2, sines[i]) for i in B), default=Q(0))
 
         at_least(norm_squared, self.start2)
         most = closed_form(u2, len(first_basis(lines)[0]), q2)  # only thin bases can pass `room`
-        for basis in self.thin_subsets(lines, lengths, room / most) if most else ():
-            own = closed_form([u2[i] for i in basis], len(basis), q2)
-            if own * prod(lengths[i] for i in basis) > room * volume([lines[i] for i in basis]):
-                at_least(norm_squared, self.start2 + climb(frozenset(basis))[0])
+        for B in map(frozenset, self.thin_subsets(lines, lengths, room / most) if most else ()):
+            own = closed_form([u2[i] for i in B], len(B), q2) * prod(lengths[i] for i in B)
+            require(own <= room * size(B) or climb(B) <= room, "some basis gives more")
 
     def lattice(self, norm_squared: Q, basis: list[list[Whole]]) -> None:
         """The closed form: inside a lattice of their own rank, no lines are thinner than it is."""
