@@ -39,14 +39,14 @@ def choose_centre(
         length = hypot(*z)
         shifted = overshoots - walls.normals @ z + CAUTION * (1 + length)
         top = _climb(len(volumes), links, angles, shifted)
-        return hypot(*(z - walls.origin)) + hypot(length, top)
+        return hypot(*(z - walls.origin)) + hypot(length, top, walls.altitude)
 
     trials = int(min(budget.seconds * RUNGS_A_SECOND / len(links), TRIALS_A_DIMENSION * walls.rank))
     random = np.random.default_rng(0)
     with announcing():
         start = min(walls.origin, 0 * walls.origin, *_starts(walls, random, trials // 20), key=cost)
     best = _evolve(cost, start, random, trials * 4 // (5 * BROOD))
-    return chart.position(map(mpq, (best / walls.units).tolist()))
+    return chart.along(map(mpq, ((best - walls.origin) / walls.units).tolist()))
 
 
 def _rungs(rows: Sequence[Integers], volumes: dict[int, int]) -> tuple[Indices, Floats]:

@@ -50,8 +50,9 @@ class Chart:
     def rank(self) -> int:
         return len(self.basis)
 
-    def position(self, y: Iterable[mpq]) -> Vector:
-        x = self.start
+    def along(self, y: Iterable[mpq]) -> Vector:
+        """Σ y_i·basis[i]."""
+        x = (mpq(0),) * len(self.start)
         for coordinate, axis in zip(y, self.basis):
             x = moved(x, coordinate, axis)
         return x

@@ -73,6 +73,8 @@ class Policy:
         cosines, pieces = walls.cosines(template.directions), np.arange(len(heights))
         constants = (cosines + (weights * (bases == GUARD)).sum(-1)) * walls.offsets[:, None]
         constants += MARGIN * template.size * (1 + abs(weights).sum(-1))
+        # Rounding can leave a weight below 0, which errs by that much of the piece's width.
+        constants += 2 * walls.rank**0.5 * template.size * np.maximum(-weights, 0).sum(-1)
         weights[bases < 0], bases = 0, np.maximum(bases, 0)
         values = constants + (weights * heights[pieces[:, None, None, None], bases]).sum(-1)
         stays = (template.following == pieces[:, None])[..., None]

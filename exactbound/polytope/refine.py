@@ -13,6 +13,7 @@ from exactbound.polytope.policy import NO_MOVE, Policy, Solution, section
 from exactbound.polytope.template import CEILING, Walls, unit
 
 SHARPNESS = 30  # a height counts towards the bound as this power of its distance
+NEGLIGIBLE = 0.003  # of the greatest weight or score
 NEIGHBOURS = 120  # how many points a cut is fitted to
 SAME = 1 - 1e-13  # the cosine above which two directions are one
 
@@ -42,13 +43,13 @@ def importance(walls: Walls, solution: Solution) -> Floats:
     """How much each height matters in itself to the bound."""
     distances = np.maximum(solution.heights - solution.template.directions @ walls.origin, 0)
     weights: Floats = (distances / (distances.max() or 1)) ** SHARPNESS
-    weights[:, : 2 * walls.rank] += 0.003  # the ranges of the coordinates matter a little
+    weights[:, : 2 * walls.rank] += NEGLIGIBLE  # the ranges of the coordinates matter a little
     return weights
 
 
 def in_use(policy: Policy) -> Flags:
     """The directions that bound another, and the box, from which every basis starts."""
-    used = np.arange(len(policy.template.directions)) < 2 * policy.bases.shape[-1]
+    used: Flags = np.arange(len(policy.template.directions)) < 2 * policy.bases.shape[-1]
     used[policy.bases[(policy.weights > 0) & ~policy.copies[..., None]]] = True
     return used
 
@@ -58,7 +59,7 @@ def outward(walls: Walls, policy: Policy, points: Floats) -> Floats:
     directions = walls.snapped(points - walls.origin)
     known = np.vstack([policy.template.directions, directions])
     close = np.tril(directions @ known.T > 1 - 1e-4, len(known) - len(directions) - 1)
-    return directions[~close.any(axis=1) & directions.any(axis=1)]
+    return directions.compress(~close.any(axis=1) & directions.any(axis=1), axis=0)
 
 
 def cuts(
@@ -83,7 +84,7 @@ def cuts(
     first = twins.argmax(axis=1) if len(chosen) else chosen
     scores = np.bincount(first, depths * flow.ravel()[chosen])
     best = np.argsort(-scores)[:quota]
-    return candidates[best[scores[best] > 0.003 * scores.max(initial=0)]]
+    return candidates.take(best[scores[best] > NEGLIGIBLE * scores.max(initial=0)], axis=0)
 
 
 def _deepest_cuts(
@@ -98,11 +99,11 @@ def _deepest_cuts(
     points, asked = policy.points[at], template.directions[places]
     cloud = _reached_otherwise(walls, policy, piece, side)
     edges = (policy.weights[at][..., None] * template.directions[policy.bases[at]]).sum(axis=1)
-    normal = walls.normals[side]
+    normal, rays = walls.normals[side], walls.normals[walls.planes == walls.planes[side]]
     zigzag = (walls.cosines(asked).T == 0) | (np.arange(len(walls.steps)) == side)
     separating = np.zeros_like(points)
     if closed:  # until then, these only make it larger
-        separating[:] = [_separating(cloud, normal, *pair) for pair in zip(points, edges)]
+        separating[:] = [_separating(cloud, rays, *pair) for pair in zip(points, edges)]
     across = asked - np.outer(asked @ normal, normal)
     vectors = np.vstack([separating, edges, across, walls.flattened(asked, zigzag)])
     lengths, options = np.linalg.norm(vectors, axis=1), walls.snapped(vectors)
@@ -114,12 +115,13 @@ def _deepest_cuts(
 
 
 def _reached_otherwise(walls: Walls, policy: Policy, piece: int, side: int) -> Floats:
-    """Points that moves bring into the piece, but for those made by this side from inside it."""
-    moves = policy.reached.copy()
-    moves[piece, side] = False
-    jumps = moves & (policy.template.following == piece)
-    steps = (walls.steps[:, None] * walls.normals)[np.nonzero(jumps)[1], None]
-    parts = policy.points[jumps], policy.points[jumps] + steps, policy.points[piece, moves[piece]]
+    """Points that moves bring into the piece, but for its own moves on this side's wall."""
+    others = policy.reached[piece] & (walls.planes != walls.planes[side])
+    enters = policy.template.following == piece
+    foreign = policy.reached & enters & (np.arange(len(enters)) != piece)[:, None]
+    tips = policy.points + (walls.steps[:, None] * walls.normals)[:, None]
+    slides = policy.points[piece, others & ~enters[piece]]
+    parts = tips[foreign], policy.points[foreign], tips[piece, others & enters[piece]], slides
     cloud = np.vstack(parts).reshape(-1, walls.rank)
     if piece == 0 or not len(cloud):
         cloud = np.vstack([cloud, np.zeros(walls.rank)])
@@ -127,12 +129,12 @@ def _reached_otherwise(walls: Walls, policy: Policy, piece: int, side: int) -> F
     return cloud[np.unique(keys.round(11), return_index=True)[1]]
 
 
-def _separating(cloud: Floats, normal: Floats, point: Floats, guess: Floats) -> Floats:
-    """The direction to the point from the nearest one in the cloud's hull, swept along `normal`."""
+def _separating(cloud: Floats, rays: Floats, point: Floats, guess: Floats) -> Floats:
+    """The direction to the point from the nearest one in the cloud's hull, swept along `rays`."""
     count = min(NEIGHBOURS, len(cloud))
     spokes = cloud[np.argpartition(cloud @ -guess, count - 1)[:count]] - point
     spokes /= abs(spokes).max() or 1
-    columns = np.vstack([np.vstack([spokes, normal]).T, np.arange(count + 1) < count])
+    columns = np.vstack([np.vstack([spokes, rays]).T, np.arange(count + len(rays)) < count])
     try:
         gap: Floats = -columns[:-1] @ nnls(columns, np.eye(len(columns))[-1])[0]
     except RuntimeError:  # it did not converge
@@ -143,6 +145,5 @@ def _separating(cloud: Floats, normal: Floats, point: Floats, guess: Floats) -> 
 def _unknown(walls: Walls, known: Floats, options: Floats) -> Flags:
     """Whether each option is new, or at right angles to more sides than its twin."""
     right = [(walls.cosines(directions) == 0).sum(axis=0) for directions in (known, options)]
-    return np.logical_not(
-        ((options @ known.T > SAME) & (right[1][:, None] <= right[0])).any(axis=1)
-    )
+    twins = (options @ known.T > SAME) & (right[1][:, None] <= right[0])
+    return np.asarray(~twins.any(axis=1))

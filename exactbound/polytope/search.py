@@ -112,5 +112,5 @@ def _settle(walls: Walls, template: Template, meter: Meter) -> Solution | None:
 
 def _round_cost(template: Template) -> float:
     """Nominal seconds to settle a template and choose new directions, fitted to measurements."""
-    pieces, sides, count, rank = template.bases.shape
+    pieces, sides, count, rank = map(int, template.bases.shape)
     return 5e-3 + pieces * sides * (2e-4 + count * rank * (count + 400) * 5e-9) + count * 1e-4

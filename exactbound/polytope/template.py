@@ -1,6 +1,7 @@
 """The search's picture of the problem, in floats and in orthonormal coordinates."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from gmpy2 import mpq
@@ -19,7 +20,7 @@ RIGHT_ANGLE = 1e-13  # a smaller cosine is meant to be 0, and is made so in the 
 class Walls:
     """Side a is violated where normals[a]·z ≤ offsets[a], and overshoots by at most steps[a].
 
-    A coordinate z_i is units[i] times the chart's y_i, and `origin` is where x is least.
+    A coordinate z_i is units[i] times the chart's y_i. At `origin`, |x| has its least, `altitude`.
     """
 
     normals: Floats
@@ -27,6 +28,7 @@ class Walls:
     steps: Floats
     units: Floats
     origin: Floats
+    altitude: float
 
     @classmethod
     def of(cls, chart: Chart) -> "Walls":
@@ -39,11 +41,11 @@ class Walls:
             normals.append([entry / length for entry in vector])
             offsets.append(max(guard[-1] / (length * squares[0]), -FAR))
             steps.append(min(chart.overshoot * length, FAR))
-        origin = [
-            min(max(-dot(chart.start, axis) * unit / square, -FAR), FAR)
-            for axis, unit, square in zip(chart.basis, units, squares)
-        ]
-        return cls(*(np.array(part, float) for part in (normals, offsets, steps, units, origin)))
+        foot = [dot(chart.start, axis) / square for axis, square in zip(chart.basis, squares)]
+        origin = [min(max(-y * unit, -FAR), FAR) for y, unit in zip(foot, units)]
+        beyond = (norm_squared(chart.start) - norm_squared(chart.along(foot))) / squares[0]
+        arrays = [np.array(part, float) for part in (normals, offsets, steps, units, origin)]
+        return cls(*arrays, altitude=float(min(beyond, FAR)) ** 0.5)
 
     @property
     def rank(self) -> int:
@@ -52,7 +54,14 @@ class Walls:
     @property
     def generic(self) -> Floats:
         """A direction in no special position, along which distinct points differ."""
-        return np.sqrt(np.arange(self.rank) + np.pi)
+        return np.array([(i + np.pi) ** 0.5 for i in range(self.rank)])
+
+    @cached_property
+    def planes(self) -> Indices:
+        """A number for each side, shared by the sides that have one wall."""
+        signs = np.sign(self.normals @ self.generic)[:, None]
+        planes = np.column_stack([self.normals, self.offsets]) * signs
+        return np.unique(planes.round(12), axis=0, return_inverse=True)[1].ravel()
 
     def cosines(self, directions: Floats) -> Floats:
         """One row a side, one column a direction."""
@@ -73,7 +82,7 @@ class Walls:
 
 def unit(vectors: Floats) -> Floats:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return np.divide(vectors, lengths, out=np.zeros_like(vectors), where=lengths > 0)
+    return vectors / np.where(lengths > 0, lengths, 1.0)
 
 
 @dataclass
@@ -94,7 +103,7 @@ class Template:
     @classmethod
     def box(cls, sides: int, rank: int) -> "Template":
         return cls(
-            np.kron(np.eye(rank), [[1], [-1]]),
+            np.array([sign * axis for axis in np.eye(rank) for sign in (1, -1)]),
             np.full((1, 2 * rank), CEILING),
             np.zeros((1, sides), np.int64),
             np.full((1, sides, 2 * rank, rank), COLD),
@@ -121,14 +130,11 @@ class Template:
 
     def split(self, walls: Walls) -> "Template":
         """From one piece, make one for the start and one for each wall, which its jumps enter."""
-        planes = np.column_stack([walls.normals, walls.offsets])
-        signs = np.sign(walls.normals @ walls.generic)
-        wall = np.unique((planes * signs[:, None]).round(12), axis=0, return_inverse=True)[1]
-        count = wall.max() + 2
+        count = walls.planes.max() + 2
         return Template(
             self.directions,
             self.heights.repeat(count, axis=0),
-            np.tile(wall.ravel() + 1, (count, 1)),
+            np.tile(walls.planes + 1, (count, 1)),
             self.bases.repeat(count, axis=0),
             self.idle,
         )

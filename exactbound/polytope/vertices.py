@@ -83,8 +83,7 @@ def least_values(forms: Sequence[Integers], points: Sequence[Integers]) -> list[
     for form in forms:
         size = max(map(abs, form)) or 1
         values = ys @ [entry / size for entry in form]
-        rivals = (
-            points[i] for i in np.flatnonzero(values - allowance <= (values + allowance).min())
-        )
+        places = np.flatnonzero(values - allowance <= (values + allowance).min()).tolist()
+        rivals = (points[i] for i in places)
         least.append(min(mpq(sum(map(mul, form, point)), point[-1]) for point in rivals))
     return least
