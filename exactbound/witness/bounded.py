@@ -12,15 +12,21 @@ from exactbound.witness.climb import Climb
 from exactbound.witness.run import Block, Move, Witness, farthest
 from exactbound.witness.scene import Floats, Scene
 from exactbound.witness.seeds import seeds
+from exactbound.witness.walk import walks
 
 CLIMBS = 14
 FINALISTS = 2
+LOW_DIMENSION = 8
 PATIENCE = 7  # idle rounds allowed to the leading climb; the others get fewer
 APART = 0.1  # points nearer than this, relative to their norm, count as one
 
 
 def climbs(scene: Scene) -> Iterator[Witness]:
     seconds = scene.meter.budget.seconds
+    if scene.system.dimension > LOW_DIMENSION:  # there a climb may see too few sides at once
+        whole, scene.meter.budget = scene.meter.budget, scene.meter.budget.share(1 / 5)
+        yield from walks(scene)
+        scene.meter.budget = whole
     field = _field(scene)
     while scene.meter.spent < 0.8 * seconds and (active := _active(field)):
         for climb in active:
@@ -44,7 +50,7 @@ def _field(scene: Scene) -> list[Climb]:
         if all(_apart(heading, other) for other in headings):
             headings.append(heading)
             field.append(Climb(scene, seed))
-        if len(field) == CLIMBS or scene.meter.spent > seconds / 2 or scene.meter.exhausted():
+        if len(field) == CLIMBS or scene.meter.spent > 0.6 * seconds or scene.meter.exhausted():
             break
     return sorted(field, key=lambda climb: -climb.best.norm_squared)
 

@@ -34,18 +34,27 @@ def expand(
     full and of prime size, so quadratic probing ends.
     """
     n, slots = len(weights), len(table)
+    waiting, ahead = thresholds.copy(), thresholds.copy()
     while done < min(stop, count) and depth > 0:
         here, key = done * n, 0
         for i in range(n):
             if reach and abs(points[here + i]) > reach:
                 return done, count, level_end, depth, True
             key = (key + points[here + i] % slots * weights[i]) % slots
+        violated = 0
         for side in range(len(thresholds)):
             product = 0
             for i in range(n):
                 product += rows[side][i] * points[here + i]
-            if product > thresholds[side]:
-                continue
+            waiting[violated] = side
+            violated += product <= thresholds[side]
+        # Reading ahead lets the processor wait for all these cache misses at once.
+        for j in range(violated):
+            ahead[j] = table[(key + shifts[waiting[j]]) % slots]
+        for j in range(violated):
+            ahead[j] = points[max(0, ahead[j] - 1) * n]
+        for j in range(violated):
+            side = waiting[j]
             for i in range(n):
                 points[count * n + i] = points[here + i] + steps[side][i]
             slot, stride = (key + shifts[side]) % slots, 1

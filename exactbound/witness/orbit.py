@@ -67,7 +67,7 @@ class Lattice(NamedTuple):
         """The nominal seconds and the bytes that one state takes."""
         sides, n = len(self.rows) + 1, self.dimension
         if compiled:
-            return sides * (n + 30) * 1e-9, 8 * n + 16
+            return (sides + 10) * (n + 30) * 1e-9, 8 * n + 20
         bits = max((entry.bit_length() for step in self.steps for entry in step), default=0)
         return sides * (n + 6) * 1e-7 * (1 + bits / 300) ** 2, (48 + bits // 7) * (n + 2)
 
@@ -126,7 +126,7 @@ def _grow(lattice: Lattice, depth: int, budget: Budget, compiled: bool = False) 
     n = lattice.dimension
     cost, state_bytes = lattice.costs(compiled)
     capacity = max(1, int(min(budget.seconds / cost, MAX_STATES, MAX_BYTES // state_bytes)))
-    slots = int(next_prime(2 * capacity + 2))
+    slots = int(next_prime(3 * capacity + 2))
     weights = [pow(1_000_003, 5 * i + 5, slots) for i in range(n)]
     shifts = [sum(map(int.__mul__, weights, move)) % slots for move in lattice.steps]
     # |rows·p| < 2⁶² in compiled code, so a threshold cut to that size decides the same.

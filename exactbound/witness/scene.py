@@ -108,9 +108,10 @@ class Scene:
         )
 
     def replay(self, run: Run, after: Witness | None = None) -> Witness:
-        moves = sum(len(block.moves) for block in run)
-        self.meter.spent += moves * (3e-5 + 4e-6 * self.system.dimension)
         witness = replay(self.system, self.model, run, after)
+        moves = sum(len(block.moves) for block in run)
+        bits = max(entry.denominator.bit_length() for entry in witness.x)
+        self.meter.spent += moves * (3e-5 + 4e-6 * len(witness.x) * (1 + bits / 1000) ** 1.5)
         if witness.steps <= self.horizon:
             self.meter.reached = max(self.meter.reached, witness.norm_squared)
         return witness

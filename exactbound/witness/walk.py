@@ -1,10 +1,11 @@
-"""The search under constant steps and projections, where only the order of sides is free.
+"""The search by full steps, where only the order of sides is free.
 
 A walk follows the sides of a seed as far as they lead, and then the sides that are near.
 """
 
 from collections.abc import Iterator
 from contextlib import suppress
+from math import isqrt
 
 import numpy as np
 
@@ -12,50 +13,53 @@ from exactbound.errors import InputError
 from exactbound.witness.beam import Shape, beam, constant_moves, projections
 from exactbound.witness.compress import written_out
 from exactbound.witness.run import Block, Witness, farthest
-from exactbound.witness.scene import Scene, Word
+from exactbound.witness.scene import HUGE, Scene, Word
 from exactbound.witness.seeds import seeds
 
 SEEDS = 4
 NEIGHBOURS = 50
 WIDTH = 60
 DEPTH = 5_000
-PROJECTION_BITS = 12_000  # each exact projection lengthens x, and the replay slows with it
+PROJECTION_BITS = 17_000  # of a denominator, divided by the root of the dimension
 
 
 def walks(scene: Scene) -> Iterator[Witness]:
     start = scene.replay(())
-    best = _walk(scene, start, scene.nearest(start.x, NEIGHBOURS))
+    best = _walk(scene, start, scene.nearest(start.x, NEIGHBOURS), start)
     for seed in seeds(scene, scene.meter.budget.seconds / 10)[:SEEDS]:
-        best = farthest(best, _walk(scene, start, seed.sides))
+        best = _walk(scene, start, seed.sides, best)
     yield best
-    while (further := _walk(scene, best, scene.nearest(best.x, NEIGHBOURS))) != best:
+    while (further := _walk(scene, best, scene.nearest(best.x, NEIGHBOURS), best)) is not best:
         yield (best := further)
 
 
-def _walk(scene: Scene, anchor: Witness, sides: Word) -> Witness:
-    """The run of `anchor` carried farther on these sides, or `anchor` itself."""
+def _walk(scene: Scene, anchor: Witness, sides: Word, record: Witness) -> Witness:
+    """The run of `anchor` carried on along these sides, or `record` if that is no farther."""
     model, view = scene.model, scene.view(anchor.x, sides)
-    depth = min(DEPTH, scene.horizon - anchor.steps)
-    if model.kind == "projection":
-        moves = projections(float(model.relaxation))
-        depth = min(depth, PROJECTION_BITS // _bits_a_step(scene, sides) - anchor.steps)
-    else:
-        moves = constant_moves
+    projecting = model.kind == "projection"
+    most = min(scene.horizon, _most_projections(scene, sides) if projecting else HUGE)
+    moves = projections(float(model.relaxation)) if projecting else constant_moves
     cell = max(view.full.max(), np.abs(view.slack).min(), 0.1) / 100
-    places = beam(scene, view, moves, Shape(WIDTH, depth, cell))[0].word
-    while places:  # a tie that floating point misjudged spoils only what follows it
+    width = 2 + min(WIDTH, 400 * WIDTH // (len(sides) * min(len(sides), len(view.x))))
+    path, _ = beam(scene, view, moves, Shape(width, min(DEPTH, most - anchor.steps), cell))
+    gain = np.linalg.norm(path.points(view)[-1]) - np.linalg.norm(scene.place(record.x))
+    if projecting and gain <= 0:  # not worth the replay
+        return record
+    word = [sides[place] for place in path.word]
+    while word:  # a tie that floating point misjudged spoils only what follows it
         with suppress(InputError):
-            found = scene.replay(written_out(model, [sides[place] for place in places]), anchor)
-            return farthest(anchor, found, _prolonged(scene, found))
-        places = places[: len(places) // 2]
-    return anchor
+            found = scene.replay(written_out(model, word), anchor)
+            return farthest(record, found, _prolonged(scene, found))
+        word = word[: len(word) // 2]
+    return record
 
 
-def _bits_a_step(scene: Scene, sides: Word) -> int:
-    """About how much one projection adds to the denominator of x."""
+def _most_projections(scene: Scene, sides: Word) -> int:
+    """Each projection lengthens the denominators of x, and the replay slows with them."""
     rows = (scene.system.sides[side].numerators for side in sides)
     longest = max(sum(entry * entry for entry in row) for row in rows)
-    return int(longest * scene.model.relaxation.denominator).bit_length()
+    bits = int(longest * scene.model.relaxation.denominator).bit_length()
+    return 1 + isqrt(PROJECTION_BITS**2 // scene.system.dimension) // bits
 
 
 def _prolonged(scene: Scene, witness: Witness) -> Witness:

@@ -50,6 +50,11 @@ def test_a_thin_wedge_is_followed_to_its_end_in_a_few_moves(step):
     assert sum(len(block.moves) for block in witness.run) < 300
 
 
+def test_every_row_is_used_in_a_high_dimension():
+    identity = [[int(i == j) for j in range(100)] for i in range(100)]
+    assert found(identity, budget=Budget(3)).norm_squared == 100
+
+
 def test_a_horizon_is_spent_on_the_fastest_way_out():
     witness = found([[18, 1], [-18, 0], [0, -1]], horizon=200, budget=Budget(1))
     assert witness.steps <= 200
