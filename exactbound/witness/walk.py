@@ -1,6 +1,6 @@
 """The search by full steps, where only the order of sides is free.
 
-A walk follows the sides of a seed as far as they lead, and then the sides that are near.
+One walk takes whichever sides are near. Another first follows those of a seed to their end.
 """
 
 from collections.abc import Iterator
@@ -24,13 +24,22 @@ PROJECTION_BITS = 17_000  # of a denominator, divided by the root of the dimensi
 
 
 def walks(scene: Scene) -> Iterator[Witness]:
-    start = scene.replay(())
-    best = _walk(scene, start, scene.nearest(start.x, NEIGHBOURS), start)
-    for seed in seeds(scene, scene.meter.budget.seconds / 10)[:SEEDS]:
+    start, seconds = scene.replay(()), scene.meter.budget.seconds
+    yield _onward(scene, start, seconds / 2)
+    best = start
+    for seed in seeds(scene, seconds / 10)[:SEEDS]:
         best = _walk(scene, start, seed.sides, best)
-    yield best
-    while (further := _walk(scene, best, scene.nearest(best.x, NEIGHBOURS), best)) is not best:
-        yield (best := further)
+    yield best if best is start else _onward(scene, best, seconds)
+
+
+def _onward(scene: Scene, best: Witness, until: float) -> Witness:
+    """Walk on the nearest sides, for as long as that leads farther."""
+    while scene.meter.spent < until:
+        further = _walk(scene, best, scene.nearest(best.x, NEIGHBOURS), best)
+        if further is best:
+            break
+        best = further
+    return best
 
 
 def _walk(scene: Scene, anchor: Witness, sides: Word, record: Witness) -> Witness:
