@@ -5,7 +5,8 @@ that they all generate, so its volume is at least that lattice's covolume. Divid
 
     κ̂ ≤ (the product of the m largest |p|)/covolume,
 
-and the closed form is R_top² ≤ K·κ̂², with K as in `closed_form_factor`.
+and the closed form is R_top² ≤ K·κ̂², with K as in `closed_form_factor`. Where the lattice would
+take seconds to find, 1 stands for the covolume and the shape of A for m: both only raise the bound.
 """
 
 from math import prod
@@ -16,17 +17,20 @@ from exactbound.bounds.base import Bound, Problem, lines_of, outward
 from exactbound.bounds.overshoot import overshoots
 from exactbound.exact.linear import norm_squared
 from exactbound.volumes.chains import closed_form_factor
+from exactbound.volumes.lines import MAX_LATTICE_WORK
 
 
 def bound(problem: Problem) -> Bound:
-    lines, top = problem.shared(lines_of), mpq(0)
-    squares, growth = problem.shared(overshoots)
-    if lines:
-        kappa_squared = mpq(prod(lines.norms[: lines.rank]), lines.covolume_squared)
-        top = closed_form_factor(squares, growth, lines.rank) * kappa_squared
+    lines, (squares, growth) = problem.shared(lines_of), problem.shared(overshoots)
+    rank, covolume_squared, basis = min(len(lines), problem.system.dimension), 1, None
+    if lines and lines.lattice_work <= MAX_LATTICE_WORK:
+        rank, covolume_squared = lines.rank, lines.lattice.covolume_squared
+        basis = [list(map(mpz, row)) for row in lines.lattice.basis()]
+    kappa_squared = mpq(prod(lines.norms[:rank]), covolume_squared)
+    top = closed_form_factor(squares, growth, rank) * kappa_squared if lines else 0
     return Bound(
         "lattice",
         problem.hypotheses,
         outward(norm_squared(problem.model.start) + top),
-        evidence={"basis": [list(map(mpz, row)) for row in lines.lattice_basis]},
+        evidence={"basis": basis if lines else []},
     )

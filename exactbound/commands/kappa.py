@@ -84,7 +84,7 @@ def kappa(
     system = as_system(source, **reading)
     with connected(system, executor, scheduler, checkpoint) as cluster:
         raw, unit = least_volumes(system, budget, cluster)
-    facts = (raw.rows, unit.rows, len(unit.rows), bit_length(system))
+    facts = (raw.rows, unit.rows, unit.rank, bit_length(system))
     if shortfall := raw.shortfall or unit.shortfall:
         enclosure = Squares(raw.lower, unit.lower), Squares(raw.upper, unit.upper)
         return KappaResult(False, None, None, *facts, *enclosure, shortfall)

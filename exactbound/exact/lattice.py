@@ -1,38 +1,76 @@
 """The lattice that integer rows generate."""
 
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+
 from flint import fmpz_mat
 
-from exactbound.exact.linear import IntegerRows, solve
+from exactbound.exact.linear import IntegerRows, gram_determinant, independent_rows, solve
 
 
-def hermite_basis(rows: IntegerRows, spanning: IntegerRows) -> list[list[int]]:
-    """The Hermite form of `rows`, given independent rows among them with the same span.
+@dataclass(frozen=True)
+class Lattice:
+    """The lattice of `rows`, given independent rows among them, `spanning`, with the same span.
 
-    A few rows nearly always generate the whole lattice, and testing a row for membership is
-    far cheaper than reducing it. So rows join in growing batches, and only if they are new.
+    The work is done on as many columns as the rank: FLINT's Hermite form is slow on any more.
 
-    >>> hermite_basis([[2, 0], [0, 2], [1, 1]], [[2, 0], [0, 2]])
-    [[1, 1], [0, 2]]
+    >>> lattice = Lattice([[2, 0, 2], [0, 2, 2], [1, 1, 2]], [[2, 0, 2], [0, 2, 2]])
+    >>> lattice.basis(), lattice.covolume_squared
+    ([[1, 1, 2], [0, 2, 2]], 12)
     """
-    rank = len(spanning)
-    basis, done = _reduced([*spanning, *rows[-8:]], rank), 0
-    pivots = [next(j for j, entry in enumerate(row) if entry) for row in basis]
-    while done < len(rows) and any(row[j] != 1 for row, j in zip(basis, pivots)):
-        batch = rows[done : 2 * done + rank + 8]
-        coordinates, denominator = solve(_columns(basis, pivots), _columns(batch, pivots))
-        if denominator == 1:
-            done += len(batch)
-            continue
-        columns = coordinates.transpose().tolist()
-        new = [row for row, x in zip(batch, columns) if any(entry % denominator for entry in x)]
-        basis = _reduced([*basis, *new[: rank + 8]], rank)
-    return basis
+
+    rows: IntegerRows
+    spanning: IntegerRows
+
+    @cached_property
+    def columns(self) -> list[int]:
+        """The first coordinates that tell the vectors of the span apart."""
+        return independent_rows(list(zip(*self.spanning)))
+
+    def projected(self, rows: IntegerRows) -> list[list[int]]:
+        return [[row[j] for j in self.columns] for row in rows]
+
+    @cached_property
+    def index(self) -> int:
+        """The covolume of the lattice's image on `columns`."""
+        return prod(int(self._hermite[j, j]) for j in range(len(self.columns)))
+
+    @cached_property
+    def covolume_squared(self) -> int:
+        if len(self.columns) == len(self.spanning[0]):
+            return self.index**2
+        minor = int(fmpz_mat(self.projected(self.spanning)).det())
+        return gram_determinant(self.spanning) * self.index**2 // minor**2
+
+    def basis(self) -> list[list[int]]:
+        """The Hermite form."""
+        form = self._hermite
+        if len(self.columns) < len(self.spanning[0]):
+            whole = fmpz_mat([list(row) for row in self.spanning])
+            lift, denominator = solve(fmpz_mat(self.projected(self.spanning)), whole)
+            form = form * lift / denominator
+        return [list(map(int, row)) for row in form.tolist()]
+
+    @cached_property
+    def _hermite(self) -> fmpz_mat:
+        # A few rows nearly always generate the whole lattice, and testing a row for membership
+        # is far cheaper than reducing it. So rows join in growing batches, if they are new.
+        rank, done = len(self.spanning), 0
+        form = _reduced(self.projected([*self.spanning, *self.rows[-8:]]))
+        while done < len(self.rows) and not form.is_one():
+            batch = self.projected(self.rows[done : 2 * done + rank + 8])
+            coordinates, denominator = solve(form.transpose(), fmpz_mat(batch).transpose())
+            if denominator == 1:
+                done += len(batch)
+                continue
+            remainders = (
+                [x % denominator for x in row] for row in coordinates.transpose().tolist()
+            )
+            new = [row for row, remainder in zip(batch, remainders) if any(remainder)]
+            form = _reduced([*([int(x) for x in row] for row in form.tolist()), *new[: rank + 8]])
+        return form
 
 
-def _reduced(rows: IntegerRows, rank: int) -> list[list[int]]:
-    form = fmpz_mat([list(row) for row in rows]).hnf()
-    return [list(map(int, row)) for row in form.tolist()[:rank]]
-
-
-def _columns(rows: IntegerRows, chosen: list[int]) -> fmpz_mat:
-    return fmpz_mat([[row[j] for row in rows] for j in chosen])
+def _reduced(rows: list[list[int]]) -> fmpz_mat:
+    return fmpz_mat(fmpz_mat(rows).hnf().tolist()[: len(rows[0])])

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import gcd
 from operator import mul
 
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpq_mat, fmpz_mat, nmod_mat
 from gmpy2 import mpq
 
 from exactbound.exact.numbers import Vector, scaled
@@ -37,7 +37,7 @@ def primitive(row: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
 
 def gram_determinant(rows: IntegerRows) -> int:
     matrix = fmpz_mat([list(row) for row in rows])
-    return int((matrix * matrix.transpose()).det())
+    return int(matrix.det() ** 2 if matrix.is_square() else (matrix * matrix.transpose()).det())
 
 
 def volume_squared(rows: Iterable[Iterable[mpq]]) -> mpq:
@@ -81,6 +81,10 @@ def null_vectors(rows: IntegerRows) -> list[tuple[int, ...]]:
 
 
 def _pivot_rows(rows: IntegerRows) -> list[int]:
+    # Rows that are independent modulo a prime are independent, and that is the usual case.
+    most = min(len(rows), len(rows[0]))
+    if nmod_mat(fmpz_mat([list(row) for row in rows[:most]]), 2**61 - 1).rank() == most:
+        return list(range(most))
     echelon, _, rank = fmpz_mat([list(column) for column in zip(*rows)]).rref()
     places = iter(range(len(rows)))
     return [next(j for j in places if echelon[i, j]) for i in range(rank)]

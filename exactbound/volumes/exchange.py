@@ -18,8 +18,8 @@ def local_minima(goal: Volume, starts: int, budget: Budget) -> list[Record]:
     step_work = len(lines) * (1000 * lines.rank + lines.gram_work(lines.rank) // lines.rank)
     steps = int(budget.seconds * SECOND) // step_work
     if not steps:
-        return [goal.record(lines.basis)]
-    rows = [[vector[j] for j in lines.pivot_columns] for vector in lines.vectors]
+        return [goal.first()]
+    rows = lines.lattice.projected(lines.vectors)
     columns = fmpz_mat(rows).transpose()
     logs = [(log(int(w.numerator)) - log(int(w.denominator))) / 2 for w in goal.weights]
     found: set[Record] = set()

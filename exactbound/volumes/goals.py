@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactbound.exact.lattice import hermite_basis
-from exactbound.exact.linear import gram_determinant
+from exactbound.exact.lattice import Lattice
 from exactbound.exact.numbers import scaled
 from exactbound.exact.rounding import sqrt
-from exactbound.volumes.lines import Lines, Subset
+from exactbound.volumes.lines import MAX_LATTICE_WORK, Lines, Subset
 
 # Rows with longer denominators than this have a covolume that no basis comes near.
 MAX_DENOMINATOR = 10**12
@@ -49,7 +48,11 @@ class Volume:
         return [vectors, self.weights, self.sizes]
 
     def first(self) -> Record:
-        return self.record(self.lines.basis)
+        lines = self.lines
+        if lines.rank > 100 and lines.gram_work(lines.rank) > MAX_LATTICE_WORK:
+            # Even one basis is out of reach. For unit vectors, a line is no smaller than a basis.
+            return self.record((0,))
+        return self.record(lines.basis)
 
     def improve(self, best: Record, subset: Subset, gram: int | None = None) -> Record:
         value = self.volume(subset, gram)
@@ -96,7 +99,8 @@ class Volume:
         # shortest basis, and each one multiplies the volume by its length at most.
         lines = self.lines
         lengths = accumulate((lines.norms[i] for i in lines.basis), mul, initial=1)
-        return [max(mpq(1), mpq(lines.covolume_squared, length)) for length in lengths][::-1]
+        least = lines.lattice.covolume_squared if lines.lattice_work <= MAX_LATTICE_WORK else 1
+        return [max(mpq(1), mpq(least, length)) for length in lengths][::-1]
 
 
 class AnyVolume(Volume):
@@ -122,12 +126,13 @@ class AnyVolume(Volume):
     def _covolume_squared(self) -> mpq:
         """That of the lattice of the rows themselves, if it can say more than that of the lines."""
         lines = self.lines
-        if len(set(self.weights)) == 1 or self._denominators[1] > MAX_DENOMINATOR**lines.rank:
+        long = self._denominators[1] > MAX_DENOMINATOR**lines.rank
+        if long or len(set(self.weights)) == 1 or lines.lattice_work > MAX_LATTICE_WORK:
             return mpq(0)
         multiples, denominator = scaled(sqrt(weight, "down") for weight in self.weights)
         rows = [[t * entry for entry in p] for t, p in zip(multiples, lines.vectors)]
-        basis = hermite_basis(rows, [rows[i] for i in lines.basis])
-        return mpq(gram_determinant(basis), denominator ** (2 * lines.rank))
+        lattice = Lattice(rows, [rows[i] for i in lines.basis])
+        return mpq(lattice.covolume_squared, denominator ** (2 * lines.rank))
 
     @cached_property
     def _lengths(self) -> list[mpq]:

@@ -10,7 +10,7 @@ from exactbound.system import System
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.exchange import local_minima
 from exactbound.volumes.goals import AnyVolume, Record, Volume, row_weights, unit_weights
-from exactbound.volumes.lines import Lines
+from exactbound.volumes.lines import MAX_LATTICE_WORK, Lines
 from exactbound.volumes.search import Outcome, search
 
 # Past this rank the filter loses accuracy, so few lines beyond the rank are searched in the dual.
@@ -23,6 +23,7 @@ class Kappa(NamedTuple):
     lower: mpq
     upper: mpq
     rows: tuple[int, ...]
+    rank: int
     shortfall: str | None = None
 
     @property
@@ -36,7 +37,7 @@ def least_volumes(
     """κ(A)², over subsets of every size, and κ(Â)². Both are 1 if no row is nonzero."""
     lines, cluster = Lines.of(system), cluster or Cluster()
     if not lines:
-        return (Kappa(mpq(1), mpq(1), ()),) * 2
+        return (Kappa(mpq(1), mpq(1), (), 0),) * 2
     raw, unit = AnyVolume(lines, row_weights(lines)), Volume(lines, unit_weights(lines))
     if _dual_is_better(lines):
         unit_outcome = search_bases(unit, budget.share(0.45), cluster)
@@ -52,8 +53,6 @@ def least_volumes(
 def search_bases(goal: Volume, budget: Budget, cluster: Cluster) -> Outcome:
     """Search for one least basis, through its complement if that is the smaller."""
     lines = goal.lines
-    if len(lines) == lines.rank:
-        return Outcome([goal.first()])
     if not _dual_is_better(lines):
         return search([goal], budget, cluster)
     # Let the columns of N span the dependencies among the lines. Then |det| of a basis is
@@ -76,7 +75,8 @@ def thin_bases(system: System, count: int, budget: Budget) -> list[tuple[int, ..
 
 
 def _dual_is_better(lines: Lines) -> bool:
-    return lines.rank > DUAL_RANK and len(lines) - lines.rank <= DUAL_RANK
+    spare = len(lines) - lines.rank
+    return 0 < spare <= DUAL_RANK < lines.rank and lines.lattice_work <= MAX_LATTICE_WORK
 
 
 def _enclosure(goal: Volume, best: Record, shortfall: str | None, budget: Budget) -> Kappa:
@@ -85,4 +85,5 @@ def _enclosure(goal: Volume, best: Record, shortfall: str | None, budget: Budget
         best = min(best, local_minima(goal, 20, budget)[0])
         floor = min(map(goal.floor, goal.open_sizes(best)), default=best.value)
     rows = goal.lines.rows(best.subset)
-    return Kappa(1 / best.value, 1 / floor, rows, shortfall if floor < best.value else None)
+    shortfall = shortfall if floor < best.value else None
+    return Kappa(1 / best.value, 1 / floor, rows, goal.lines.rank, shortfall)

@@ -12,11 +12,13 @@ from operator import mul
 
 from gmpy2 import mpq
 
-from exactbound.exact.lattice import hermite_basis
+from exactbound.exact.lattice import Lattice
 from exactbound.exact.linear import gram_determinant, independent_rows, primitive
 from exactbound.system import System
 
 Subset = tuple[int, ...]
+# Past this much work, all that is known of the covolume is that it is at least 1.
+MAX_LATTICE_WORK = 3 * 10**9
 
 
 @dataclass(frozen=True)
@@ -60,19 +62,14 @@ class Lines:
         return len(self.basis)
 
     @cached_property
-    def lattice_basis(self) -> list[list[int]]:
-        """A basis, in row-echelon form, of the lattice that the vectors generate."""
-        return hermite_basis(self.vectors, [self.vectors[i] for i in self.basis]) if self else []
+    def lattice(self) -> Lattice:
+        return Lattice(self.vectors, [self.vectors[i] for i in self.basis])
 
-    @cached_property
-    def covolume_squared(self) -> int:
-        """Every basis spans a sublattice, so its volume is a whole multiple of the covolume."""
-        return gram_determinant(self.lattice_basis)
-
-    @cached_property
-    def pivot_columns(self) -> list[int]:
-        """Coordinates that tell the vectors of the span apart."""
-        return [next(j for j, entry in enumerate(row) if entry) for row in self.lattice_basis]
+    @property
+    def lattice_work(self) -> int:
+        """Roughly the nanoseconds that a basis of the lattice takes, in all its columns."""
+        bits = self.rank * (self.norms[0].bit_length() // 2 + 1)
+        return self.rank * bits * (2 * self.rank + 100 * (len(self.vectors[0]) - self.rank))
 
     def gram(self, subset: Sequence[int]) -> int:
         return gram_determinant([self.vectors[i] for i in subset])

@@ -135,6 +135,14 @@ def test_out_of_reach_says_what_was_skipped(cli, instance_file):
     assert cli("certify", path, "--method", "ladder").status == 3
 
 
+def test_a_lattice_out_of_reach_gives_a_larger_bound_that_verifies(tmp_path, monkeypatch):
+    system = System(FAMILIES["low rank"](Random(0), 6, 3))
+    sharp = certify(system, method="lattice").bound.norm_squared
+    monkeypatch.setattr("exactbound.bounds.lattice.MAX_LATTICE_WORK", 0)
+    assert certify(system, method="lattice", output=tmp_path / "c.json").bound.norm_squared > sharp
+    assert verify(tmp_path / "c.json").holds
+
+
 def test_text_opens_with_the_claim_and_ends_with_the_bits(cli, instance_file):
     lines = cli("certify", instance_file(XOR)).out.splitlines()
     assert lines[0].startswith("Infeasible")

@@ -10,8 +10,8 @@ from gmpy2 import mpq, mpz
 
 from exactbound import InputError
 from exactbound.exact import rounding
-from exactbound.exact.lattice import hermite_basis
-from exactbound.exact.linear import independent_rows
+from exactbound.exact.lattice import Lattice
+from exactbound.exact.linear import gram_determinant, independent_rows
 from exactbound.exact.numbers import parse_rational, rational
 
 
@@ -76,11 +76,12 @@ def test_rounding_goes_the_way_asked_and_no_further(seed):
 @pytest.mark.parametrize("seed", range(30))
 def test_bases_of_tall_matrices_match_flints(seed):
     random = Random(seed)
-    rows = [[6 * random.randint(-9, 9) * (j < 2) for j in range(4)] for _ in range(60)]
-    for _ in range(3):
-        rows[random.randrange(60)] = [random.randint(-9, 9) for _ in range(4)]
+    rows = [[6 * random.randint(-9, 9) * (j < 2) for j in range(6)] for _ in range(60)]
+    for _ in range(seed % 6):
+        rows[random.randrange(60)] = [random.randint(-9, 9) for _ in range(6)]
     ranks = [0, *(fmpz_mat(rows[: i + 1]).rank() for i in range(60))]
     basis = independent_rows(rows)
     assert basis == [i for i in range(60) if ranks[i + 1] > ranks[i]]
     expected = fmpz_mat(rows).hnf().tolist()[: len(basis)]
-    assert hermite_basis(rows, [rows[i] for i in basis]) == expected
+    lattice = Lattice(rows, [rows[i] for i in basis])
+    assert (lattice.basis(), lattice.covolume_squared) == (expected, gram_determinant(expected))

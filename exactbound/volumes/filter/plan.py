@@ -27,7 +27,7 @@ class Geometry(NamedTuple):
     lengths: np.ndarray  # log |p|
     longest: np.ndarray  # [count, line]: the largest sum of so many `lengths` from this line on
     gap: int  # a nonzero det F is at least 2^(gap − Σ lengths)
-    unit: int  # det F is 2^(unit − Σ lengths) times the determinant of the pivot columns
+    unit: int  # det F is 2^(unit − Σ lengths) times the determinant on the lattice's columns
     reaches: np.ndarray  # [goal, line]: −log of the length that the goal gives the line
     farthest: np.ndarray  # [goal, count, line]: as `longest`, for `reaches`
     heaviest: np.ndarray  # the same for `reaches` + `lengths`
@@ -49,9 +49,7 @@ def make_plan(goals: Sequence[Volume]) -> Plan:
     coordinates, squares = _graded_frame(lines)
     lengths = np.array([log_root(norm, "up") for norm in lines.norms])
     reaches = np.array([_reaches(goal) for goal in goals])
-    columns = lines.pivot_columns
-    covolume = lines.covolume_squared / prod(squares)
-    index = prod(row[j] for row, j in zip(lines.lattice_basis, columns))
+    covolume = lines.lattice.covolume_squared / prod(squares)
     geometry = Geometry(
         coordinates,
         _minor_error(coordinates),
@@ -59,13 +57,13 @@ def make_plan(goals: Sequence[Volume]) -> Plan:
         lengths,
         _largest_sums(lengths, lines.rank),
         log_root(covolume, "down"),
-        log_root(covolume / index**2, "down"),
+        log_root(covolume / lines.lattice.index**2, "down"),
         reaches,
         np.array([_largest_sums(reach, lines.rank) for reach in reaches]),
         np.array([_largest_sums(reach + lengths, lines.rank) for reach in reaches]),
     )
     hadamard_bits = (prod(lines.norms[: lines.rank]).bit_length() + 1) // 2
-    residues = moduli([[p[j] for j in columns] for p in lines.vectors], hadamard_bits)
+    residues = moduli(lines.lattice.projected(lines.vectors), hadamard_bits)
     units = np.ascontiguousarray(coordinates.T) * np.sqrt([float(square) for square in squares])
     return Plan(goals, geometry, residues, units, *_ladder_terms(goals[0]))
 

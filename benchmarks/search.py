@@ -1,0 +1,78 @@
+"""Exact `kappa` against a FLINT determinant loop and NumPy's inexact batched `det`.
+
+    python -m benchmarks.search [SEED]
+
+A rate is bases covered a second. The peers are timed on a sample of the same bases, with their
+input prepared beforehand; `kappa` is timed whole, from the System, and finds κ(A) as well.
+"""
+
+import sys
+from math import comb
+from random import Random, randrange
+from statistics import geometric_mean
+
+import numpy as np
+from flint import fmpz_mat
+
+from benchmarks.timing import data_file, print_header, print_row, timed
+from exactbound import System, certify, kappa, load
+from exactbound.volumes.lines import Lines
+
+SAMPLE = 20_000
+
+
+def families(seed):
+    draw, random = np.random.default_rng(seed), Random(seed)
+    if iris := data_file("csv/iris.data"):
+        yield "iris", load(iris, label=5, positive="Iris-versicolor", negative="Iris-virginica")
+        yield "haberman", load(data_file("csv/haberman.csv"), label=4, positive=1)
+    yield "60×6, to ±99", System(draw.integers(-99, 100, (60, 6)))
+    yield "1500×3, to ±999", System(draw.integers(-999, 1000, (1500, 3)))
+    yield "30×10, to ±9", System(draw.integers(-9, 10, (30, 10)))
+    yield "36×8 of ±1", System(draw.choice([-1, 1], (36, 8)))
+    yield (
+        "100×12 of rank 5",
+        System(draw.integers(-9, 10, (100, 5)) @ draw.integers(-9, 10, (5, 12))),
+    )
+    yield "80×5 float64", System(draw.normal(size=(80, 5)))
+    digits = [[random.randrange(-(10**60), 10**60) for _ in range(5)] for _ in range(80)]
+    yield "80×5 of 60 digits", System(digits)
+    points = draw.normal(size=(50, 3))[draw.integers(0, 50, 70)]
+    yield (
+        "70×7 float64, one-hot",
+        System(np.c_[points, np.eye(3)[draw.integers(0, 3, 70)], np.ones(70)]),
+    )
+
+
+def peer_rates(lines):
+    rows = lines.lattice.projected(lines.vectors)
+    random = Random(0)
+    bases = [random.sample(range(len(rows)), lines.rank) for _ in range(SAMPLE)]
+    _, exact = timed(lambda: [fmpz_mat([rows[i] for i in basis]).det() for basis in bases], 3)
+    stack = np.array([[x / max(map(abs, row)) for x in row] for row in rows])[np.array(bases)]
+    _, inexact = timed(lambda: np.linalg.det(stack), 3)
+    return SAMPLE / exact, SAMPLE / inexact
+
+
+def main(seed):
+    print(f"Seed {seed}.\n")
+    print_header("Family", "Bases", "`kappa`", "Bases/s", "× FLINT", "× NumPy", "`ladder`/`kappa`")
+    ratios = []
+    for name, system in families(seed):
+        lines = Lines.of(system)
+        bases, (flint, numpy) = comb(len(lines), lines.rank), peer_rates(lines)
+        result, seconds = timed(lambda system=system: kappa(system), 5)
+        ladder, climbing = timed(lambda system=system: certify(system, method="ladder"), 2)
+        assert result.exact
+        assert ladder.bound
+        rate = bases / seconds
+        ratios.append(rate / flint)
+        speeds = f"{rate:.1e}", f"{rate / flint:,.0f}", f"{rate / numpy:,.0f}"
+        print_row(
+            name, f"{bases:.1e}", f"{seconds * 1e3:.0f} ms", *speeds, f"{climbing / seconds:.1f}"
+        )
+    print(f"\nGeometric mean: {geometric_mean(ratios):,.0f} × FLINT.")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else randrange(10**6))
