@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction as Q
 from functools import cache, lru_cache, partial, reduce
-from itertools import chain, cycle
+from itertools import chain, cycle, product
 from math import ceil, comb, floor, gcd, isqrt, lcm, prod
 from operator import add, itemgetter, mul
 from pathlib import Path
@@ -51,6 +51,7 @@ class Vector(NamedTuple):
         return Q(dot(self.top, other.top), self.bottom * other.bottom)
 
     def plus(self, size: Q | int, other: "Vector") -> "Vector":
+        """self + size·other."""
         mine, its = size.denominator * other.bottom, size.numerator * self.bottom
         top = [mine * x + its * y for x, y in zip(self.top, other.top)]
         common = gcd(mine * self.bottom, *top)
@@ -99,6 +100,7 @@ def root(square: Q) -> Q:
 
 
 def add_lengths(x2: Q, y2: Q | int) -> Q:
+    """At least (x + y)², from x² and y²."""
     return x2 + root(4 * x2 * y2) + y2
 
 
@@ -149,7 +151,8 @@ def rung(R2: Q, u2: Q, q2: Q, s2: Q) -> Q:
 
 def closed_form(u2: Iterable[Q], m: int, q2: Q) -> Q:
     """At least R²/κ̂², for the ladder on any m lines whose squared overshoots are among `u2`."""
-    if q := root(q2):
+    if q2:
+        q = root(q2)
         return max(u2, default=0) * (((1 + q) ** m - 1) / q) ** 2
     return Q(m, max(m - 1, 1)) ** max(m - 1, 0) * sum(sorted(u2)[-m:])
 
@@ -172,11 +175,12 @@ class Checker:
         self.rows, self.start, self.step, self.U, self.lam = rows, start, step, U, lam
         self.n, self.start2, self.tell = len(start.top), start @ start, tell
         self.past_wall = Q(0) if step == "projection" else U  # the longest step beyond a·x = b
-        self.over = max(lam, Q(1)) if step == "projection" else Q(1)  # λ, where it overshoots
+        self.over = max(lam, Q(1)) if step == "projection" else Q(1)  # λ if above 1, or else 1
         self.sides: list[Row] = []  # what can move x: no zero rows, and equalities split in two
-        for a, relation, b in rows:
-            halves = [Row(a, ">=", b), Row(a.plus(-2, a), ">=", -b)] if relation == "=" else []
-            self.sides += (halves or [Row(a, relation, b)]) if any(a.top) else []
+        for a, relation, b in (row for row in rows if any(row.a.top)):
+            self.sides.append(Row(a, ">" if relation == ">" else ">=", b))
+            if relation == "=":
+                self.sides.append(Row(Vector(tuple(-x for x in a.top), a.bottom), ">=", -b))
 
     def __str__(self) -> str:
         size = f"λ = {shown(self.lam)}" if self.step == "projection" else f"U = {shown(self.U)}"
@@ -200,10 +204,12 @@ class Checker:
     def infeasible(self, multipliers: list[Q]) -> None:
         """Motzkin: the rows, times their multipliers, add up to 0 > 0 or worse."""
         require(len(multipliers) == len(self.rows), "there must be one multiplier a row")
-        left, right, strict = Vector((0,) * self.n), Q(0), False
-        for y, (a, relation, b) in filter(lambda pair: pair[0], zip(multipliers, self.rows)):
-            require(y > 0 or relation == "=", "an inequality has a negative multiplier")
-            left, right, strict = left.plus(y, a), right + y * b, strict or relation == ">"
+        used = [(y, row) for y, row in zip(multipliers, self.rows) if y]
+        left, right = Vector((0,) * self.n), sum(y * row.b for y, row in used)
+        for y, row in used:
+            require(y > 0 or row.relation == "=", "an inequality has a negative multiplier")
+            left = left.plus(y, row.a)
+        strict = any(row.relation == ">" for _, row in used)
         require(not any(left.top) and (right >= 0 if strict else right > 0), "no contradiction")
 
     def margin(
@@ -214,7 +220,8 @@ class Checker:
         require(least > 0 and least**2 >= squared * (direction @ direction), "a row is closer")
         if updates is not None:
             self.needs("constant")
-            offset = self.start.plus(-1, z := centre or self.start)
+            z = self.start if centre is None else centre
+            offset = self.start.plus(-1, z)
             drop = self.U * min(2 * (a @ z - b) - self.U * (a @ a) for a, _, b in self.sides)
             require(drop > 0 and offset @ offset // drop <= updates, "more updates are possible")
 
@@ -238,7 +245,8 @@ class Checker:
         h = int(bool(self.sides) and any(row.b for row in self.rows))
         counts = Counter((x, a.bottom) for a, _, _ in self.rows for x in a.top).items()
         D = sum(bits(Q(*x)) * k for x, k in counts) + h * sum(bits(r.b) for r in self.rows)
-        U, (power, odd) = max(self.U, Q(h)), divmod((self.n + h) * (2 * D + 3) + 4 * D, 2)
+        U, n = max(self.U, Q(h)), self.n + h
+        power, odd = divmod(2 * (n + 2) * D + 3 * n, 2)
         # 2^power is too long to write, so it is taken out, and the tiny terms left are rounded up.
         near, far = (Q(1, 2 ** min(e, bits(U) + 256)) for e in (power - D, power))
         second = 2 * (h * far + U * (root(Q(2**odd)) + near)) if self.sides else Q(0)
@@ -261,10 +269,12 @@ class Checker:
 
     def overshoots(self) -> tuple[Matrix, list[Q], Q]:
         """The lines, u² for each, and q²: from a flat F, a step lands at a·x/|a| ≤ u + q·R_F."""
-        require((lam := self.over) < 2, "reflections need not be bounded")
-        u2, stretch = dict[tuple[int, ...], Q](), lam / (2 - lam)
+        lam, u2 = self.over, dict[tuple[int, ...], Q]()
+        require(lam < 2, "reflections need not be bounded")
+        stretch = lam / (2 - lam)
         for a, _, b in self.sides:
-            line, reach = a.line(), max(Q(0), stretch * (b + self.past_wall * (a2 := a @ a)))
+            line, a2 = a.line(), a @ a
+            reach = max(Q(0), stretch * (b + self.past_wall * a2))
             u2[line] = max(reach**2 / a2, u2.get(line, Q(0)))
         return list(u2), list(u2.values()), (lam - 1) ** 2 / (lam * (2 - lam))
 
@@ -286,52 +296,60 @@ class Checker:
             own = closed_form([u2[i] for i in B], len(B), q2) * prod(lengths[i] for i in B)
             require(own <= room * size(B) or climb(B) <= room, "some basis gives more")
 
-    def lattice(self, norm_squared: Q, basis: list[list[Whole]]) -> None:
-        """The closed form: inside a lattice of their own rank, no lines are thinner than it is."""
-        (lines, u2, q2), m = self.overshoots(), len(basis)
+    def lattice(self, norm_squared: Q, basis: list[list[Whole]] | None) -> None:
+        """The closed form, with κ̂² ≤ (the product of the m largest |p|²)/(the least volume)."""
+        lines, u2, q2 = self.overshoots()
+        m = min(self.n, len(lines)) if basis is None else len(basis)  # at least the rank
+        least = Q(1) if basis is None else self.covolume(lines, basis)
+        kappa2 = prod(sorted(dot(p, p) for p in lines)[-m:]) / least
+        at_least(norm_squared, self.start2 + closed_form(u2, m, q2) * kappa2)
+
+    def covolume(self, lines: Matrix, basis: Matrix) -> Q:
+        """The volume of a lattice that holds the lines and has their rank: no basis is thinner."""
         require(all(len(row) == self.n and any(row) for row in basis), "a basis row is unfit")
         sparse = [[(j, x) for j, x in enumerate(row) if x] for row in basis]
         pivots = [entries[0][0] for entries in sparse]
         require(pivots == sorted(set(pivots)), "the basis is not in echelon form")
-        parities = {0: 0}  # the lines' coordinates modulo 2, as bits, in echelon form
-        for done, rest in enumerate(map(list, lines)):
+        parities = {0: 0}  # the lines' coordinates modulo 2, as bits, under their leading bit
+        for done, line in enumerate(lines):
             self.tell("rows", len(lines) - done, len(lines))
-            odd = 0
-            for j, entries in zip(pivots, sparse):
-                times = rest[j] // entries[0][1]
-                odd |= times % 2 << j
-                for k, x in entries if times else ():
-                    rest[k] -= times * x
+            rest, odd = list(line), 0
+            for row, pivot, entries in zip(basis, pivots, sparse):
+                if times := rest[pivot] // row[pivot]:
+                    odd |= (times % 2) << pivot
+                    for j, x in entries:
+                        rest[j] -= times * x
             require(not any(rest), "a row is outside the lattice")
             while odd and odd.bit_length() in parities:
                 odd ^= parities[odd.bit_length()]
             parities[odd.bit_length()] = odd
-        require(len(parities) == m + 1, "the rows do not span the lattice modulo 2")
-        k2 = prod(sorted(dot(p, p) for p in lines)[-m:]) / echelon_volume(basis, pivots, self.n)
-        at_least(norm_squared, self.start2 + closed_form(u2, m, q2) * k2)
+        require(len(parities) - 1 == len(basis), "the rows do not span the lattice modulo 2")
+        return echelon_volume(basis, pivots, self.n)
 
     def centred(self, norm_squared: Q, ranges: Ranges, centre: Vector, scale: Q) -> None:
         """A ladder about the centre, over sets of sides, with signed overshoots times `scale`."""
         require(scale > 0 and self.over == 1, "it needs a positive scale, and λ ≤ 1")
         rows, offset = [a.top for a, _, _ in self.sides], self.start.plus(-1, centre)
         ends = [a.bottom * (b + self.past_wall * (a @ a) - a @ centre) for a, _, b in self.sides]
-        steps = [(i, dot(p, p), ceil(scale * end)) for i, (p, end) in enumerate(zip(rows, ends))]
-        size = cache(lambda subset: volume([rows[i] for i in subset]))
-        radii, rank = {frozenset[int](): 0}, len(first_basis(rows)[0])
-        for B in (queue := list(radii)):  # by size, so a set's R² is final when its turn comes
-            self.tell("sets", 1, 1)
-            for i, p2, h in steps if len(B) < rank else ():
-                R2, d, D = radii[B], size(B), size(wider := B | {i})
-                if i not in B and D and (E := h + isqrt((p2 * d - D) * R2 // d) + 1) > 0:
-                    queue += [wider] * (wider not in radii)
-                    radii[wider] = max(radii.get(wider, 0), R2 + E * E * d // D + 1)
-        r2 = offset @ offset + max(radii.values()) / scale**2
+        sides = [(dot(p, p), ceil(scale * end)) for p, end in zip(rows, ends)]
+        size = cache(lambda B: volume([rows[i] for i in B]))
+        level, top = {frozenset[int](): 0}, 0  # R² for the sets of one size; the largest so far
+        for _ in first_basis(rows)[0]:
+            below, level = level, {}
+            for (B, R2), (i, (p2, h)) in product(below.items(), enumerate(sides)):
+                self.tell("sets", 1, 1)
+                d, D = size(B), size(B | {i})
+                E = h + isqrt((p2 * d - D) * R2 // d) + 1 if D and i not in B else 0
+                if E > 0:
+                    level[B | {i}] = max(level.get(B | {i}, 0), R2 + E * E * d // D + 1)
+            top = max([top, *level.values()])
+        r2 = offset @ offset + top / scale**2
         at_least(norm_squared, add_lengths(centre @ centre, r2))
         within(ranges, [centre.plus(side * root(r2), Vector((1,) * self.n)) for side in (-1, 1)])
 
     def kappa(self, normalised: bool, squared: Q, rows: list[Count]) -> None:
         """κ² is the largest 1/volume of an independent subset, and `rows` attain it."""
-        require(bool(self.sides) <= len(rows) <= self.n, "too few or too many rows are named")
+        require((rows or not self.sides) and len(rows) <= self.n, "too few or too many rows")
         chosen = [self.rows[i].a for i in rows]
         weight = prod(dot(a.top, a.top) if normalised else a.bottom**2 for a in chosen)
         require(squared * volume([a.top for a in chosen]) == weight > 0, "the rows miss the value")
@@ -440,6 +458,7 @@ class Checker:
         require(self.over == 1, "it does not cover λ > 1")
         m, labels, landings = len(basis), frozenset(range(len(basis) + 1)), set[Vector]()
         require(m <= 8 and radius > 0 and all(any(e.top) for e in basis), "the frame is unfit")
+        # The frame is the simplex y_i ≥ −radius, Σy_i ≤ radius, from which each piece is cut.
         frame = [[*(-1 if i == m else int(i == j) for j in range(m)), radius] for i in range(m + 1)]
         tips = [[radius * (m if i == j else -1) for j in range(m)] for i in range(m + 1)]
         corners = {labels - {i}: Vector((*tip, 1)) for i, tip in enumerate(tips)}
@@ -464,12 +483,15 @@ class Checker:
                 d = vector([*(a @ e / (e @ e) for e in basis), 0])
                 require(span(Vector((0,) * self.n), d) == a, "the basis does not resolve a row")
                 guard = vector([*(-(a @ e) for e in basis), b - a @ self.start]).top
+                # The facets that reach the violated side must not face the slide along d.
                 beside = {j for key, y in body.items() if dot(guard, y.top) > 0 for j in key}
                 require(all(dot(faces[piece][j], d.top) >= 0 for j in beside), "a slide leaves")
                 wall = set(clip(clip(body, -1, guard), -2, [-x for x in guard]).values())
-                landings |= (jumps := wall | {z.plus(self.past_wall, d) for z in wall})
+                jumps = wall | {z.plus(self.past_wall, d) for z in wall}
                 inside(following[i], jumps)
-        within(ranges, hull := [self.start, *(span(self.start, y) for y in landings)])
+                landings |= jumps
+        hull = [self.start, *(span(self.start, y) for y in landings)]
+        within(ranges, hull)
         at_least(norm_squared, max(x @ x for x in hull))
 
 
@@ -556,7 +578,7 @@ def parse(data: Any, kind: Any, n: int, place: str) -> Any:
     if type(data) is str and (kind is Q or (kind is Whole and "/" not in data)):
         return number(data) if kind is Q else number(data).numerator
     plain = type(data) is kind or (kind is Count and type(data) is int and data >= 0)
-    wanted = f"an object with the keys {', '.join(kind)}" if type(kind) is dict else "of its type"
+    wanted = f"an object with the keys {', '.join(kind)}" if type(kind) is dict else "well formed"
     require(plain or (form is Literal and data in parts), f"{place} is not {wanted}")
     return data
 
@@ -569,13 +591,13 @@ def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def read(path: Path, tell: Tell) -> tuple[Checker, list[tuple[str, dict[str, Any]]]]:
     """The instance of a certificate, and its claims, each with its method."""
     try:
-        require(path.stat().st_size <= 2**30 and path.is_file(), "it is no file of up to 1 GiB")
+        require(path.stat().st_size <= 2**30 and path.is_file(), "it must be a file of up to 1 GiB")
         data = json.loads(path.read_bytes(), object_pairs_hook=unique, parse_float=str.encode)
         require(data["format"] == "exactbound certificate", "it is not an exactbound certificate")
         require(data["version"] == 1, "this checker knows only version 1")
         n, methods = len(data["instance"]["x0"]), [claim["method"] for claim in data["claims"]]
     except (OSError, ValueError, RecursionError) as error:
-        raise Refusal(f"it cannot be read as JSON: {error}") from None
+        raise Refusal(f"it cannot be read: {error}") from None
     except (KeyError, TypeError):
         raise Refusal("it is not an exactbound certificate") from None
     *_, written, model, instance = parse(data, OUTLINE, n, "certificate").values()
@@ -606,8 +628,9 @@ def main(path: str, only: str | None = None) -> int:
     status = 0
     for method, claim in chosen:
         print(f"{method}: {restate(method, claim)}", flush=True)
-        status |= (fault := checker.fault(method, claim)) is not None
+        fault = checker.fault(method, claim)
         print("  holds" if fault is None else f"  REJECTED: {fault}")
+        status = status if fault is None else 1
     return status
 
 

@@ -34,6 +34,14 @@ def test_lattice(holds):
         assert_sharp(holds, data, "lattice", literal.lattice(), basis=text(literal.hermite()))
 
 
+def test_lattice_without_a_basis(holds):
+    # Three lines of rank 2 count as rank 3: (3/2)²·(1 + 1 + 2)·(1·1·2).
+    assert_sharp(holds, certificate([[1, 0, 0], [0, 1, 0], [1, 1, 0]]), "lattice", 18, basis=None)
+    for data, literal in instances(40):
+        below = fraction(literal.lattice()) * (1 - HAIR) - HAIR
+        assert not holds(data, "lattice", norm_squared=str(below), basis=None)
+
+
 def test_paper(holds):
     for data, literal in instances(60, steps=STEPPED, most=3):
         squared = kappa(literal.paper_rows(), True)[0]
