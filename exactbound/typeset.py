@@ -24,6 +24,7 @@ _SPECIALS = {
     ">": "{>}",
 }
 _LABELS = {"norm_squared": r"\|x\|^2", "max_norm_squared": r"\max \|x\|^2", "x": "x"}
+_LABELS |= {"small": r"\Lambda_s", "large": r"\Lambda_l"}
 
 
 def printable(words: str) -> str:
@@ -64,8 +65,8 @@ def latex(value: object) -> str:
         lines = (f"{latex(key)} & {latex(entry)}" for key, entry in value.items())
         return _array("ll", _cut(lines, r"\vdots"))
     if isinstance(value, tuple | list):
-        if any(map(is_dataclass, value[:1])):
-            return _array("l", _cut(map(latex, value), r"\vdots"), r" \\ \hline ")
+        if value and (is_dataclass(value[0]) or isinstance(value[0], tuple | list)):
+            return _array("l", _cut(map(latex, value), r"\vdots"))
         entries = ", ".join(_cut(map(latex, value), r"\ldots"))
         return rf"\left({entries}\right)" if r"\frac" in entries else f"({entries})"
     lines = map(text, textwrap.wrap(printable(str(value)), LINE_WIDTH))
@@ -121,6 +122,6 @@ def _cut(parts: Iterable[str], dots: str) -> list[str]:
     return first if len(first) <= MAX_ITEMS else [*first[:-1], dots]
 
 
-def _array(columns: str, lines: Iterable[str], between: str = r" \\ {}") -> str:
+def _array(columns: str, lines: Iterable[str]) -> str:
     # The braces keep a line that opens with [ from being read as an argument of \\.
-    return rf"\begin{{array}}{{{columns}}}{between.join(lines)}\end{{array}}"
+    return rf"\begin{{array}}{{{columns}}}" + r" \\ {}".join(lines) + r"\end{array}"

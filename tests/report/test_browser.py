@@ -26,7 +26,7 @@ def visit(browser, tmp_path):
     def opened(source, width=1280):
         path = tmp_path / "page.html"
         path.write_text(source, encoding="utf-8")
-        page, faults = browser.new_page(viewport={"width": width, "height": 800}), []
+        page, faults = browser.new_page(viewport={"width": width, "height": 700}), []
         page.on("console", lambda message: faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda r: r.url == path.as_uri() or faults.append(r.url))
@@ -140,7 +140,7 @@ def test_saving_a_figure(visit, figure):
 
 
 def test_the_page_works_in_a_notebook_frame(visit):
-    with visit(explained("plane")._repr_html_()) as page:
+    with visit(explained("rank 1")._repr_html_()) as page:
         frame = page.frame_locator("iframe")
         frame.locator("#graph a[href='#lemma-4-2']").click()
         assert frame.locator(".statement:visible").get_attribute("id") == "lemma-4-2"

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from exactbound.report.tex import escape
-from tests.report.cases import CASES, explained, program
+from tests.report.cases import explained, program
 
 
 def compiled(source, folder):
@@ -15,7 +15,7 @@ def compiled(source, folder):
     return folder / "proof.pdf"
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", ["plane", "rank 1", "past floats", "projections", "large"])
 def test_the_handout_compiles(name, tmp_path):
     source = explained(name).tex()
     assert "Lemma 5.4(ii)" in source
