@@ -2,8 +2,8 @@
 
     python -m benchmarks.commands
 
-The shell's figures include start-up and reading, with compiled code cached. Python's are of a second
-call on a system that is read already.
+The shell's figures include start-up and reading, with compiled code cached. Python's are of a
+second call on a system that is read already.
 """
 
 import os

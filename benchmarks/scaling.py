@@ -69,7 +69,7 @@ def main():
         print_row(name, f"{first:.1f} s", f"{second:.1f} s", f"{first / second:.2f}")
     count, sample = shard_costs(System(DRAW.normal(size=(1000, 6))), 12)
     print(
-        f"\n1000×6 float64 has {count:,} shards. Twelve took {min(sample):.2f} to {max(sample):.2f} s."
+        f"\n1000×6 float64 has {count:,} shards, of {min(sample):.2f} to {max(sample):.2f} s."
     )
     print(f"Dask spent {overhead * 1e3:.1f} ms on a task.\n")
     costs = Random(0).choices(sample, k=count)

@@ -1,5 +1,6 @@
 """The `exactbound` program, and the exit status of each way that it can end."""
 
+import gc
 import os
 import sys
 import traceback
@@ -66,7 +67,11 @@ def execute(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    # Imports and exact matrices make millions of objects and few cycles. Left alone, the
+    # collector would spend a fifth of a short command looking at them, much of it on the way out.
+    gc.set_threshold(200_000)
     status = execute(sys.argv[1:])
+    gc.freeze()
     if status == INTERRUPTED:
         os._exit(status)  # everything is saved; do not wait for a thread that is compiling
     sys.exit(status)
