@@ -18,6 +18,11 @@ class NotDecided(ExactboundError):
     """The question is sound, but its answer is out of reach within the limits given."""
 
 
+def printable(words: str) -> str:
+    """Text with its control characters spelled out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in words)
+
+
 def quoted(value: object) -> str:
     """Show a bad value in a message, cut to a readable length."""
     text = value if isinstance(value, str) else repr(value)

@@ -8,6 +8,7 @@ from itertools import islice
 
 from gmpy2 import mpq
 
+from exactbound.errors import printable
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import brief, root_decimal
 
@@ -25,11 +26,6 @@ _SPECIALS = {
 }
 _LABELS = {"norm_squared": r"\|x\|^2", "max_norm_squared": r"\max \|x\|^2", "x": "x"}
 _LABELS |= {"small": r"\Lambda_s", "large": r"\Lambda_l"}
-
-
-def printable(words: str) -> str:
-    """Text with its control characters spelled out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in words)
 
 
 def text(words: str) -> str:

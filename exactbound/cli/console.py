@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from exactbound.budget import Advance
+from exactbound.errors import printable
 
 if TYPE_CHECKING:
     from exactbound.commands.base import Result
@@ -21,8 +22,7 @@ QUIET_SECONDS = 1.0
 def say(line: str = "", *, err: bool = False) -> None:
     """Print one line, with anything that a terminal would obey or cannot show escaped."""
     encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
-    shown = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
-    click.echo(shown.encode(encoding, "backslashreplace").decode(encoding), err=err)
+    click.echo(printable(line).encode(encoding, "backslashreplace").decode(encoding), err=err)
 
 
 def columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:

@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gmpy2 import mpq
 
+from exactbound.errors import printable
 from exactbound.exact.linear import dot, moved, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import brief, log2, sqrt, to_digits
 from exactbound.gauge import Body, planar
 from exactbound.report.figures import BLUE, GREY, INK, ORANGE, PALE
 from exactbound.report.scales import direction, length
-from exactbound.typeset import printable
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

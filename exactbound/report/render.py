@@ -17,10 +17,10 @@ from jinja2.ext import Extension
 from markupsafe import Markup, escape
 
 from exactbound.bounds.table import METHODS
+from exactbound.errors import printable
 from exactbound.gauge.statements import CLAIMS
 from exactbound.report import figures, formulas, graph, pictures, tex
 from exactbound.report.lesson import Lesson
-from exactbound.typeset import printable
 
 
 class _Form(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from exactbound.typeset import printable
+from exactbound.errors import printable
 
 
 def _greek(letter: str) -> str:
