@@ -21,6 +21,8 @@ from exactbound.system import System
 CLASS_OPTIONS = ("positive", "negative", "bias", "margin")
 
 _DECORATION = re.compile(r"""[\s*'"“”]|\.$|</?[a-z]+>|\x1b\[[\d;]*m""")
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
+ALPHABET = 10  # among more labels than this, a and A can be two classes of a handwriting set
 
 Label: TypeAlias = mpq | str
 
@@ -33,7 +35,7 @@ def refuse_class_options(options: ReadOptions) -> None:
 
 def label_of(value: object) -> Label:
     """What labels compare as: numbers where they are numbers, so +1, 1 and 1.0 are one class."""
-    text = " ".join(normalize("NFC", str(value)).split())
+    text = " ".join(normalize("NFC", _INVISIBLE.sub("", str(value))).split())
     # A longer number stays text, as a thousand labels such as 1e9999 would fill memory.
     if not re.search(r"[eEdD][-+]?\d{4}", text):
         with suppress(InputError):
@@ -135,12 +137,14 @@ class Classes:
 
     def _refuse_near_misses(self) -> None:
         """A slip in typing a label would put its point in the wrong class."""
+        chosen = list(self._named.values()) or [next(iter(self._first))]
         for label, (text, place) in self._first.items():
-            for named in self._named.values():
-                if label not in self._named.values() and _alike(text, self._first[named][0]):
+            for known, _ in map(self._first.__getitem__, chosen):
+                letters = len(text + known) == 2 and len(self._first) > ALPHABET
+                if label not in chosen and not letters and _bare(text) == _bare(known):
                     raise InputError(
                         f"{place}, {self._where}: {quoted(text)} is nearly the label "
-                        f"{quoted(self._first[named][0])}; spell them alike, or name both classes"
+                        f"{quoted(known)}; spell them alike, or name both classes"
                     )
 
     def _shown(self, label: Label | None, other: Label | None) -> str:
@@ -148,9 +152,5 @@ class Classes:
         return listed((self._first[each][0] for each in members), 4) or "none"
 
 
-def _alike(first: str, second: str) -> bool:
-    """Single letters are spared: a and A can be two classes of a handwriting set."""
-    one, other = (
-        _DECORATION.sub("", normalize("NFKC", text).casefold()) for text in (first, second)
-    )
-    return one == other and len(first) + len(second) > 2
+def _bare(text: str) -> str:
+    return _DECORATION.sub("", normalize("NFKC", _INVISIBLE.sub("", text)).casefold())

@@ -40,7 +40,7 @@ def test_random_labelled_tables_agree_with_the_definition(read):
         ("1;1,0\n1;2,0\n", {"positive": "1"}, [1, -1]),
         ("1,TRUE\n1,False\n1,true\n", {"positive": True}, [1, -1, 1]),
         ("1,NA\n1,EU\n", {"positive": "NA"}, [1, -1]),
-        ("1,a\n1,A\n1,b\n", {"positive": "a"}, [1, -1, -1]),
+        ("1,a\n1,A\n", {"positive": "a", "negative": "A"}, [1, -1]),
         ("1,oak\n1,elm\n1,ash\n", {"negative": "elm"}, [1, -1, 1]),
         ("1,oak\n?,elm\n1,ash\n", {"positive": "oak", "negative": "ash"}, [1, -1]),
         ("1,oak\n1,?\n1,ash\n", {"drop_incomplete": True}, [1, -1]),
@@ -119,3 +119,23 @@ def test_a_frame_keeps_long_integers_beside_floats_and_gaps():
 def test_bad_points_from_python(X, y, message):
     with pytest.raises(InputError, match=message):
         labelled(X, y)
+
+
+@pytest.mark.parametrize("mark", ["\u200b", "\ufeff", "\u200e", "\u00a0", " "])
+def test_a_character_that_cannot_be_seen_makes_no_new_class(read, mark):
+    system = read(f"1,yes\n2,{mark}yes\n3,no\n", label=2, positive="yes", bias=0)
+    assert system.numerators == ((1,), (2,), (-3,))
+
+
+@pytest.mark.parametrize(
+    ("labels", "options"), [("yes Yes", {}), ("M m B", {"positive": "M"}), ("y Y", {})]
+)
+def test_a_slip_of_case_makes_no_new_class(refusal, labels, options):
+    text = "".join(f"1,{label}\n" for label in labels.split())
+    assert "line 2, column 2: " in (message := refusal(text, label=2, **options))
+    assert "nearly the label" in message
+
+
+def test_case_parts_the_letters_of_an_alphabet(read):
+    system = read("".join(f"1,{each}\n" for each in "aAbBcCdDeEfF"), label=2, positive="a", bias=0)
+    assert system.numerators == ((1,), *[(-1,)] * 11)
