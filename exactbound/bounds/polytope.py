@@ -5,11 +5,12 @@ rule that they must obey, and decides it in integers. It yields points whose con
 every iterate, and |x|² and ±x_i are convex, so they are greatest at one of those points.
 """
 
+from math import comb
 from typing import TYPE_CHECKING
 
 from gmpy2 import mpq
 
-from exactbound.bounds.base import Bound, Inapplicable, Problem
+from exactbound.bounds.base import Bound, Inapplicable, Problem, lines_of
 from exactbound.budget import progress
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import dot, norm_squared
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_RANK = 6
 MAX_SIDES = 2000
+MAX_FLATS = 30_000  # one short of full rank; a fair part of them each need a facet
 SEARCH_SHARE = 0.4  # of the budget; the exact check needs some too
 RADIUS = 2**26  # of the frame, which holds every polytope that the search can propose
 BITS = 40  # kept in the numbers reported
@@ -30,11 +32,13 @@ BITS = 40  # kept in the numbers reported
 def bound(problem: Problem) -> Bound:
     system, model = problem.system, problem.model
     require_short_steps(problem)
-    if system.rank > MAX_RANK or len(system.sides) > MAX_SIDES:
+    rank, count = system.rank, len(system.sides)
+    if rank > MAX_RANK or count > MAX_SIDES:
         raise NotDecided(
-            f"it reaches rank {MAX_RANK} and {MAX_SIDES:,} rows, and this system has "
-            f"rank {system.rank} and {len(system.sides):,}"
+            f"it reaches rank {MAX_RANK} and {MAX_SIDES:,} rows, not rank {rank} and {count:,}"
         )
+    if comb(len(problem.shared(lines_of).members), rank - 1) > MAX_FLATS:
+        raise NotDecided(f"{count:,} rows of rank {rank} would need too many facets")
     chart = Chart.of(system, model)
     pieces, corners = _invariant(chart, problem)
     return Bound(

@@ -82,6 +82,7 @@ def test_a_false_proposal_is_never_reported(monkeypatch):
         (problem_of(XOR, relaxation="3/2"), Inapplicable, "at most 1"),
         (problem_of([[0, 0]]), Inapplicable, "zero"),
         (problem_of(random_rows(random.Random(0), 9, 7)), NotDecided, "rank 7"),
+        (problem_of(random_rows(random.Random(0), 99, 4)), NotDecided, "too many facets"),
         (problem_of(XOR, seconds=0.001), NotDecided, "no invariant polytope"),
         (problem_of([[10**9, 1], [-(10**9), 0]], seconds=1), NotDecided, "no invariant polytope"),
     ],
