@@ -13,7 +13,8 @@ from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.spelling import is_missing, is_number
 from exactbound.readers.table import Record
 
-_STARTS_AS_NUMBER = re.compile(r"[-+−(]?[.,]?\d")
+# A number, or one spoilt by a symbol or a stray byte-order mark before it, or by l or O in it.
+_STARTS_AS_NUMBER = re.compile(r"(?:ï»¿)?[^\w\s]{0,3}\d|[-+−]?[lIO]+[.,]?\d*[.,]\d")
 
 
 class Head:
@@ -149,8 +150,8 @@ def _odd_text(cells: list[str], below: list[tuple[str, ...]]) -> str | None:
             continue
         if any(column) and all(is_number(other) or is_missing(other) for other in column):
             return f", column {j}: {quoted(cell)} is not a number, unless the row is a header"
-        counts = Counter(column)
-        if ascending and cell not in counts and len(counts) > 1 and min(counts.values()) > 1:
+        others = set(column)
+        if ascending and cell not in others and 1 < len(others) < len(column):
             return f" could be a header, as {quoted(cell)} is in no other row"
     return None
 
@@ -161,11 +162,10 @@ def _odd_numbers(cells: list[str], below: list[tuple[str, ...]]) -> str | None:
     if len(numbers) < 2 or not below or not _counts_from(numbers[0], numbers):
         return None
     height = len(below[0])
-    decimals = height > 1 and all(re.search("[.,]", cell) for cell in below[0] + below[1])
-    if numbers[0] == "0":
-        odd = decimals or len(numbers) > 5 or (len(numbers) > 2 and height > 9)
-    else:
-        odd = decimals and len(numbers) > 2
+    decimals = height > 1 and any(all(re.search("[.,]", cell) for cell in each) for each in below)
+    alone = height > 9 and not any(cell in column for cell, column in zip(cells, below))
+    from_zero, long, unlike = numbers[0] == "0", len(numbers) > 2, decimals or alone
+    odd = (long or unlike) if from_zero else (long and unlike)
     return f" could be data or the column names {listed(numbers, 4)}" if odd else None
 
 

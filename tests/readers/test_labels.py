@@ -67,6 +67,7 @@ def test_classes(read, text, options, signs):
         (THREE + "4,\n", {"label": 2, "positive": "oak"}, "line 5, column 2 (kind): the cell is"),
         ("l,oak\n2,oak\n3,ash\n", {"label": 2}, "line 1, column 1: 'l' is not a number"),
         ("0,1,y\n5,6,0\n7,8,1\n", {"label": 3, "positive": 1}, "give --header"),
+        ("0,1,y\n5,3,a\n4,2,b\n3,1,b\n", {"label": 3, "positive": "a"}, "give --header"),
         ("k,19,20\na,1,2\na,1,2\nb,3,4\nb,3,4\n", {"label": 1, "positive": "a"}, "give --header"),
     ],
 )
