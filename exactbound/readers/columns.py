@@ -10,13 +10,14 @@ from exactbound.readers.options import ReadOptions, listed
 
 # What pandas and R call an index that has been saved and read again; then what people call one.
 _INDEX_NAMES = re.compile(r"unnamed: 0(\.\d+)?|row\.?names|\.\.\.1|#", re.I)
-_COUNTER_NAMES = re.compile(r"id|index|row|no\.?|nr\.?|obs", re.I)
+_COUNTER_NAMES = re.compile(r"index|row|no\.?|nr\.?|obs", re.I)
+_ID_NAMES = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z]I[Dd]")
 
 
 class Columns:
     """The columns of a table, from 0. `notes` gathers what was chosen.
 
-    Given a `sample` of rows, it looks for a column of row names.
+    Given a `sample` of rows, it looks for columns of row names.
     """
 
     def __init__(
@@ -28,7 +29,11 @@ class Columns:
         self.names = names
         self.notes: list[str] = []
         self._filled = sorted(set(range(len(names))) - set(blank))
-        self.index = None if sample is None else self._row_numbers(sample)
+        self._row_names: list[int] = []
+        self._identifiers: list[int] = []
+        if sample is not None and len(self._filled) > 1 and any(names):
+            self._row_names = [j for j in self._filled if self._names_rows(j, sample)]
+            self._identifiers = [j for j in self._filled if _ID_NAMES.fullmatch(names[j])]
 
     def name(self, column: int) -> str:
         return self.names[column] or f"x{column + 1}"
@@ -80,6 +85,7 @@ class Columns:
 
     def features(self, options: ReadOptions, apart: int | None = None) -> list[int]:
         """The columns of A, given the one that holds the label or the right side."""
+        ignored = set(self._ignored(options))
         if options.get("columns") is not None:
             chosen = self._all(options["columns"], "--columns")
             if apart in chosen:
@@ -87,15 +93,23 @@ class Columns:
             if len(set(chosen)) < len(chosen):
                 raise InputError("--columns names a column twice")
         else:
-            chosen = [j for j in self._filled if j not in (apart, self.index)]
-        ignored = set(self._ignored(options))
+            chosen = self._usual({apart, *ignored, *self._row_names})
         chosen = [j for j in chosen if j not in ignored]
         if not chosen:
             raise InputError("no column is left for the features")
         self.notes.append(f"columns {listed(self.names[j] or j + 1 for j in chosen)}")
-        if self.index is not None and self.index not in (*chosen, apart):
-            self.notes.append(f"column {self.shown(self.index)} left out as row names")
+        if unused := sorted(set(self._row_names) - {*chosen, apart}):
+            self.notes.append(f"column {listed(map(self.shown, unused))} left out as row names")
         return chosen
+
+    def _usual(self, others: set[int | None]) -> list[int]:
+        for j in self._identifiers:
+            if j not in others:
+                raise InputError(
+                    f"column {self.shown(j)} looks like an identifier: leave it out with "
+                    f"--ignore {self.option_for(j)}, or name it in --columns"
+                )
+        return [j for j in self._filled if j not in others]
 
     def _ignored(self, options: ReadOptions) -> list[int]:
         return self._all(options.get("ignore"), "--ignore")
@@ -116,16 +130,16 @@ class Columns:
         column = self.find(part, option)
         return range(column, column + 1)
 
-    def _row_numbers(self, sample: Sequence[list[Any]]) -> int | None:
-        """The first column, if it names the rows. As a feature it can make any data separable."""
-        if len(self._filled) < 2 or not any(self.names):
-            return None
-        first = self._filled[0]
-        name, cells = self.names[first], [str(row[first]).strip() for row in sample]
+    def _names_rows(self, column: int, sample: Sequence[list[Any]]) -> bool:
+        """As a feature, such a column can make any data separable."""
+        name, first = self.names[column], column == self._filled[0]
+        if first and (not name or _INDEX_NAMES.fullmatch(name)):
+            return True
+        if not any(form.fullmatch(name) for form in (_INDEX_NAMES, _COUNTER_NAMES, _ID_NAMES)):
+            return False
+        cells = [str(row[column]).strip() for row in sample]
         counts = any(cells == [str(i + start) for i in range(len(cells))] for start in (0, 1))
-        if not name or _INDEX_NAMES.fullmatch(name) or (counts and _COUNTER_NAMES.fullmatch(name)):
-            return first
-        return None
+        return counts or name.lower().startswith("unnamed: 0")
 
 
 def _folded(name: str) -> str:
