@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound, Problem
-from exactbound.bounds.table import best_bound
+from exactbound.bounds.table import attempt, usual_methods
 from exactbound.budget import Budget
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.errors import InputError, at, import_extra
@@ -16,6 +16,7 @@ from exactbound.exact.numbers import Vector, whole_number
 from exactbound.files import FilePath
 from exactbound.readers import ReadOptions
 from exactbound.runs.rule import Oracle, Rule
+from exactbound.runs.stepper import is_long
 from exactbound.runs.trace import writing
 from exactbound.runs.tracking import MAX_DIGITS, Cycle, Outcome, Stop, follow
 from exactbound.steps import StepModel
@@ -24,7 +25,7 @@ from exactbound.system import System
 if TYPE_CHECKING:
     from exactbound.commands.replay import Replay
 
-BOUND_SECONDS = 0.25
+QUICK_SECONDS, LADDER_SECONDS = 0.25, 1.0  # the first is too little to load Numba for
 PLOT_SAMPLES = 1024
 LONGEST_DIGITS = 40_000  # so that a trace can be read back
 # Up to either of these, finding the best iterate costs little.
@@ -111,7 +112,7 @@ def run(
         rule, count = replay.rule(count)
     if count is None:
         raise InputError("say how many steps to make at most, or give a witness to replay")
-    bound = quick_bound(system, rule.covering_model, budget)
+    bound = quick_bound(system, rule.covering_model, budget, patient=is_long(rule, count))
     with nullcontext() if trace is None else writing(trace) as visit:
         counting = _worth_counting(system, count) if best is None else best
         samples = PLOT_SAMPLES if plot else None
@@ -123,9 +124,18 @@ def run(
     return _result(rule, outcome, bound, counting)
 
 
-def quick_bound(system: System, model: StepModel, budget: Budget) -> Bound | None:
-    """The best bound that comes quickly. `certify` works longer, and may find a lower one."""
-    return best_bound(Problem(system, model, replace(budget.share(0.25), seconds=BOUND_SECONDS)))
+def quick_bound(
+    system: System, model: StepModel, budget: Budget, patient: bool = False
+) -> Bound | None:
+    """The best bound that comes at once or, if `patient`, in a second. `certify` works longer."""
+
+    def problem(seconds: float) -> Problem:
+        return Problem(system, model, replace(budget.share(0.25), seconds=seconds))
+
+    attempts = attempt(problem(QUICK_SECONDS), usual_methods())
+    if patient and "ladder" in attempts.skipped:
+        attempts.bounds.update(attempt(problem(LADDER_SECONDS), ["ladder"]).bounds)
+    return attempts.best
 
 
 def exceeds(square: mpq, bound: Bound | None) -> bool:

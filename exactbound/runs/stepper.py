@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from gmpy2 import mpz
 
 from exactbound.exact.numbers import Vector
+from exactbound.runs.rule import Rule
 from exactbound.runs.state import Records, State
 from exactbound.runs.walker import Walker
 
@@ -18,6 +19,15 @@ Visit = Callable[[Vector], object]
 # Work is counted in multiplications by the walker, each about 40 ns.
 TRIAL_WORK = 10**6  # often enough to converge or to close a cycle
 LOADING_WORK = 10**7  # what it costs to load Numba
+
+
+def is_long(rule: Rule, steps: int) -> bool:
+    """Whether walking so many steps takes longer than loading Numba."""
+    return steps * _step_work(rule) > LOADING_WORK
+
+
+def _step_work(rule: Rule) -> int:
+    return (len(rule.system.sides) + 50) * (rule.system.dimension + 5)
 
 
 class TooLong(Exception):
@@ -33,10 +43,9 @@ class Stepper:
         self.ceiling = None if rule.constant else max(mpz(10) ** max_digits, walker.start.point[-1])
         self.sprinter: Sprinter | None = None
         self.watched: list[State] = []
-        work = (len(walker.sides) + 50) * (rule.system.dimension + 5)
         discount = 30 if "exactbound.runs.kernel" in sys.modules else 1
-        worthwhile = rule.constant and steps * work * discount > LOADING_WORK
-        self.sprint_from = 1 + TRIAL_WORK // (work * discount) if worthwhile else None
+        worthwhile = rule.constant and is_long(rule, steps * discount)
+        self.sprint_from = 1 + TRIAL_WORK // (_step_work(rule) * discount) if worthwhile else None
 
     def watch(self, states: list[State], afresh: bool = False) -> None:
         """Make `advance` return whenever it reaches these states, and perhaps at other times."""

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 from gmpy2 import mpq
 
-from exactbound import InputError, StepModel, System, audit, run
+from exactbound import InputError, StepModel, System, audit, certify, run
 from exactbound.bounds.base import Bound
 from exactbound.certificate import write_certificate
-from exactbound.commands import run as run_module
+from exactbound.commands.run import Best
 from exactbound.witness.run import Block, Move, replay
 from tests.runs.reference import dot, literal_run, random_system
 
@@ -41,9 +41,7 @@ def test_the_best_iterate_counts_rows_rather_than_sides():
         system = random_system(source)
         expected, result = literal_run(system, 20), run(system, steps=20)
         step = expected.satisfied.index(max(expected.satisfied))
-        assert result.best == run_module.Best(
-            step, expected.satisfied[step], expected.iterates[step]
-        )
+        assert result.best == Best(step, expected.satisfied[step], expected.iterates[step])
         assert result.satisfied == expected.satisfied[-1]
 
 
@@ -144,11 +142,19 @@ def test_the_time_limit_leaves_the_run_undecided():
 
 
 def test_a_false_bound_is_never_shown(monkeypatch):
-    monkeypatch.setattr(run_module, "best_bound", lambda _: Bound("false", "", mpq(1, 2)))
+    monkeypatch.setattr("exactbound.bounds.ladder.bound", lambda _: Bound("false", "", mpq(1, 2)))
     with pytest.raises(AssertionError):
         run(System([[1]]), steps=1)
     with pytest.raises(AssertionError):
         audit(System([[1]]), [[0], [1]])
+
+
+def test_audits_and_long_runs_show_the_bound_that_certify_does():
+    source = Random(1)
+    system = System([[source.randint(-99, 99) for _ in range(4)] for _ in range(60)])
+    best = certify(system).bound
+    assert best.method == "ladder"
+    assert audit(system, [[0] * 4]).bound == run(system, steps=20_000).bound == best
 
 
 def test_a_small_run_does_not_load_numba(instance_file):
