@@ -7,6 +7,7 @@ from exactbound.bounds.base import Bound
 from exactbound.budget import Budget
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.commands.run import quick_bound
+from exactbound.errors import InputError
 from exactbound.readers import ReadOptions
 from exactbound.runs.arithmetic import Arithmetic
 from exactbound.runs.auditing import Audit, Drift, Event
@@ -79,7 +80,13 @@ def audit(
         tried.append((attempt, way))
         if not attempt.illegal:
             break
-    return _conclude(system, tried, budget)
+    result = _conclude(system, tried, budget)
+    if recorded.opens_as_header and result.illegal and result.illegal.step == int(not fixed_start):
+        raise InputError(
+            f"{recorded.place(0)} could be x₀ or the names of the columns: "
+            "delete it if it is a header, or else give it as --start"
+        )
+    return result
 
 
 def _is_float32(trace: Any) -> bool:
@@ -98,7 +105,7 @@ def _conclude(system: System, tried: list[tuple[Audit, Reading]], budget: Budget
     finished = found.reached == len(found.trace.rows) - 1
     holds = False if found.illegal else True if finished and not doubtful else None
     model = replace(found.model, start=found.first.x)
-    bound = quick_bound(system, model, budget)
+    bound = quick_bound(system, model, budget, patient=True)
     outside = None
     if bound and bound.norm_squared is not None:
         outside = found.first_outside(bound.norm_squared, budget)

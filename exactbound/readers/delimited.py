@@ -26,7 +26,9 @@ def read(file: File, options: ReadOptions) -> System:
 
 def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
     """The column names of a table of numbers, and its rows as text for `parse_rational`."""
-    table = _table(read_text(path), {})
+    text = read_text(path)
+    # No option can settle a first line such as 0,1,2 here, so the caller gets it as a row.
+    table = _table(text, {"header": False} if re.match(r"\d+([,;\t |]+\d+)+\n", text) else {})
     columns = table.columns().features({})
     spelling = table.spelling(columns)
 

@@ -67,6 +67,12 @@ class Trace:
     def cells(self, step: int) -> list[str]:
         return self.rows[step].split("\0")
 
+    @property
+    def opens_as_header(self) -> bool:
+        """Whether the first line is 0,1,2…, as pandas heads columns that have no names."""
+        first = self.cells(0)
+        return bool(self.lines) and len(first) > 1 and first == list(map(str, range(len(first))))
+
     def place(self, step: int) -> str:
         return f"{self.name}: " + (f"line {self.lines[step]}" if self.lines else f"x{step}")
 
