@@ -6,7 +6,6 @@ only under a doubtful reading is not decided until the user states its format.
 """
 
 import re
-from itertools import product
 from math import frexp, isfinite, log2
 from typing import NamedTuple
 
@@ -54,10 +53,10 @@ def readings(trace: Trace, precision: str | None, printed: str | None) -> list[R
     stride = 1 + len(trace.rows) * len(trace.cells(0)) // SAMPLE_CELLS
     cells = [cell for step in range(len(trace.rows))[::-stride] for cell in trace.cells(step)]
     precisions = [(PRECISIONS[precision], False)] if precision else _precisions(cells)
-    printings = _printings(cells) if printed is None else [(stated, False)]
     found = [
         Reading(Arithmetic(kind, printing), unsure or vague)
-        for (kind, unsure), (printing, vague) in product(precisions, printings)
+        for kind, unsure in precisions
+        for printing, vague in (_printings(cells, kind) if printed is None else [(stated, False)])
     ]
     return sorted(found, key=lambda reading: reading.doubtful)
 
@@ -96,7 +95,7 @@ def _precisions(cells: list[str]) -> list[tuple[Precision | None, bool]]:
     ]
 
 
-def _printings(cells: list[str]) -> list[tuple[Printing | None, bool]]:
+def _printings(cells: list[str], precision: Precision | None) -> list[tuple[Printing | None, bool]]:
     numerals = [significant(cell) for cell in cells]
     lengths = {len(figures) for figures, _ in numerals if figures}
     places = {-last for _, last in numerals}
@@ -113,16 +112,18 @@ def _printings(cells: list[str]) -> list[tuple[Printing | None, bool]]:
         return [(Printing(digits=digits), False)]
     shortest = any(cell.endswith((".0", ".")) for cell in cells)  # %g never ends so
     plain = None if shortest or digits > USUAL_DIGITS else Printing(digits=USUAL_DIGITS)
-    return _trimmed(numerals, decimals, digits, plain)
+    return _trimmed(numerals, plain, hairs_are_noise=precision is FLOAT32)
 
 
 def _trimmed(
-    numerals: list[tuple[str, int]], decimals: int, digits: int, plain: Printing | None
+    numerals: list[tuple[str, int]], plain: Printing | None, hairs_are_noise: bool
 ) -> list[tuple[Printing | None, bool]]:
     """Trailing zeros were dropped, so the longest numbers are all that shows the format."""
-    longest = [figures for figures, _ in numerals if len(figures) == digits]
-    finest = [figures for figures, last in numerals if figures and -last == decimals]
-    reaching, distinct = {*longest, *finest}, {figures for figures, _ in numerals if figures}
+    distinct = {figures for figures, _ in numerals if figures}
+    digits, decimals = max(map(len, distinct)), max(-last for _, last in numerals)
+    longest = {figures for figures in distinct if len(figures) == digits}
+    finest = {figures for figures, last in numerals if figures and -last == decimals}
+    reaching = longest | finest
     natural = any(
         max(len(figures), decimals) > 3 and not HAIR.search(figures) for figures in reaching
     )
@@ -130,9 +131,10 @@ def _trimmed(
     by_place = len(finest) >= len(longest)
     if natural and common and max(digits, decimals * by_place) >= USUAL_DIGITS:
         return [(Printing(decimals, digits), False)]
-    coarse = Printing(decimals) if by_place else Printing(digits=digits)
+    coarse = [Printing(decimals), Printing(digits=digits)][:: 1 if by_place else -1]
     varied = len({figures[-1] for figures in reaching}) >= 3
-    return [(plain, False), *[(coarse, True)] * (natural or varied)]
+    hinted = natural or varied or (hairs_are_noise and max(digits, decimals) >= USUAL_DIGITS)
+    return [(plain, False), *((printing, True) for printing in coarse if hinted)]
 
 
 def _is_dyadic(cell: str) -> bool:

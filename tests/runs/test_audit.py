@@ -15,7 +15,7 @@ UP_DOWN = System([[1], [-1]], [5, 0])
 
 @pytest.fixture
 def no_bound(monkeypatch):
-    monkeypatch.setattr(run_module, "best_bound", lambda _problem: None)
+    monkeypatch.setattr(run_module, "usual_methods", list)
 
 
 def decimal_data(seed, count=25, dimension=4):
@@ -237,3 +237,24 @@ def test_a_numpy_loop_on_iris_fits_at_every_step(shared, tmp_path):
     for fmt in ("%.18e", "%.6f"):
         assert audit(system, saved(tmp_path, trace, fmt), step="constant", step_bound="0.1").holds
     assert 0 < audit(system, trace).drift.max_squared < 1e-26
+
+
+def test_a_first_line_that_counts_its_columns(tmp_path):
+    system, path = System([[1, 1, 1]], [50]), tmp_path / "trace.csv"
+    path.write_text("0,1,2\n" + "".join(f"{t}.5,{t + 1}.5,{t + 2}.5\n" for t in range(12)))
+    assert audit(system, path).updates == 12
+    path.write_text("0,1,2\n0,0,0\n1,1,1\n")
+    for start in (None, 0):
+        with pytest.raises(InputError, match="line 1 could be x₀ or the names"):
+            audit(system, path, start=start)
+    assert audit(system, path, start="0,1,2").illegal.step == 1
+
+
+def test_a_short_rounded_trace_is_not_called_illegal(no_bound):
+    first, second = ["0.8924213", "-2.1725449"], ["3.5819787", "-9.5084551"]
+    trace = [["0.0", "0.0"], ["0.008924", "-0.021725"], *[["0.044744", "-0.11681"]] * 4]
+    assert audit(System([first, second], [9, 9]), trace, step_bound="0.01").holds
+    # Rounded to six decimals, the noise of float32 looks like a slip.
+    trace, system = ["1.0", "0.569999"], System([["-4.3"]], [0])
+    assert audit(system, trace, step_bound="0.1", precision="float32").holds is None
+    assert audit(system, trace, step_bound="0.1").holds is False
