@@ -4,7 +4,8 @@ A run moves x to x + ηa on any row a·x > b or a·x ≥ b that x violates. The 
 [0, U] ("bounded"), exactly U ("constant") or λ(b − a·x)/|a|² ("projection"). Each method has a
 rule in `Checker`, whose parameters are the claim's fields; it raises `Refusal` unless the claim
 is proved. Lengths and volumes are kept squared. docs/certificates.md gives the proofs.
-The exit status is 0 if the claims hold, 1 if one is rejected, and 2 if the file is malformed.
+The exit status is 0 if the claims hold, 1 if one is rejected, 2 if the file is malformed, 3 if
+memory runs out, and 70 after a crash.
 """
 
 import json
@@ -635,10 +636,10 @@ def main(path: str, only: str | None = None) -> int:
 
 
 if __name__ == "__main__":
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
+        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
         require(len(sys.argv) in (2, 3), "usage: python checker.py CERT [METHOD]")
         sys.exit(main(*sys.argv[1:]))
-    except (Refusal, MemoryError) as error:
-        print(f"error: {str(error) or 'out of memory'}", file=sys.stderr)
-        sys.exit(2)
+    except Exception as error:  # Python would exit with 1, which means "rejected"
+        print(f"error: {error if type(error) is Refusal else repr(error)}", file=sys.stderr)
+        sys.exit({Refusal: 2, MemoryError: 3, RecursionError: 3}.get(type(error), 70))

@@ -3,6 +3,7 @@
 import ast
 import json
 import random
+import runpy
 import shutil
 import subprocess
 import sys
@@ -128,6 +129,24 @@ def test_alone_it_checks_one_method(alone):
     content = claiming(LADDER, {"method": "bitlength", "norm_squared": None, "log2_norm": 1})
     assert "1 of 2 claims" in alone(content, "ladder").stdout
     assert [alone(content, name).returncode for name in ("ladder", "bitlength", "x")] == [0, 1, 2]
+
+
+def test_alone_a_full_memory_is_not_a_verdict(alone):
+    data = certificate([[1]], ["9" * 50_001], x0=["9" * 50_000], step="constant")
+    claim = {"method": "orbit", "norm_squared": "1", "ranges": [], "states": 10**9, "horizon": None}
+    assert alone(json.dumps({**data, "claims": [claim]})).returncode == 3
+
+
+@pytest.mark.parametrize(("error", "status"), [(ZeroDivisionError, 70), (RecursionError, 3)])
+def test_alone_a_crash_is_not_a_rejection(monkeypatch, error, status):
+    def crash(*_):
+        raise error
+
+    monkeypatch.setattr("math.isqrt", crash)
+    monkeypatch.setattr("sys.argv", ["checker.py", str(FIXTURES[0])])
+    with pytest.raises(SystemExit) as stop:
+        runpy.run_path(checker.__file__, run_name="__main__")
+    assert stop.value.code == status
 
 
 def test_the_checker_has_no_float_and_no_dependency():
