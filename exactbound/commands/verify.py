@@ -166,11 +166,12 @@ def _compare(
     system = as_system(source, **reading)
     model, named = StepModel.of(system, **given), given.keys() | _keys(source)
     start = tuple(mpq(x, rules.start.bottom) for x in rules.start.top)
+    unbounded = "step_bound" in given and rules.step == "projection"  # U then limits no step
     parts = {  # whether it is given, and whether it agrees
         "the start": (named & {"start", "x0"} or any(system.start), model.start == start),
         "the step bound": (
             named & {"step_bound", "U"} or system.step_bound != 1,
-            _same(model.step_bound, rules.U),
+            _same(model.step_bound, rules.U) and not unbounded,
         ),
         "the kind of step": (named & {"step", "relaxation"}, model.kind == rules.step),
         "the relaxation": (named & {"relaxation"}, _same(model.relaxation, rules.lam)),

@@ -91,6 +91,14 @@ def test_against(cli, tmp_path, instance_file, fields, options, difference):
     assert (difference or "Verified") in outcome.out.splitlines()[0]
 
 
+def test_a_step_bound_does_not_describe_projections(cli, tmp_path, instance_file):
+    path = written(tmp_path, LADDER, step="projection")
+    assert cli("verify", path, "--against", instance_file(A, U=1)).status == 0
+    outcome = cli("verify", path, "--against", instance_file(A), "--step-bound", "1")
+    assert outcome.status == 1
+    assert "the step bound differs" in outcome.out
+
+
 def test_against_labelled_data(cli, tmp_path):
     table = tmp_path / "data.csv"
     table.write_text("x,y\n0.5,a\n2,b\n")
