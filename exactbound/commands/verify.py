@@ -184,8 +184,10 @@ def _compare(
 
 def _keys(source: Source) -> set[str]:
     """What a JSON instance states: its System cannot tell a stated x₀ = 0 or U = 1 from none."""
-    if isinstance(source, System) or not Path(source).is_file():
+    if isinstance(source, System):
         return set()
+    if not Path(source).is_file():  # a pipe cannot be read again, and may have stated both
+        return {"x0", "U"}
     try:
         data = json.loads(read_text(source), parse_int=str, parse_float=str)
     except ValueError:

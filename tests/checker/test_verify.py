@@ -1,5 +1,6 @@
 """The command and the writer, as a user meets them."""
 
+import io
 import json
 import random
 from fractions import Fraction
@@ -97,6 +98,14 @@ def test_a_step_bound_does_not_describe_projections(cli, tmp_path, instance_file
     outcome = cli("verify", path, "--against", instance_file(A), "--step-bound", "1")
     assert outcome.status == 1
     assert "the step bound differs" in outcome.out
+
+
+@pytest.mark.parametrize(("details", "status"), [({}, 0), ({"U": "1/9"}, 1), ({"x0": [0, 1]}, 1)])
+def test_against_a_pipe(cli, tmp_path, monkeypatch, details, status):
+    piped = json.dumps({"A": A, "U": 1, "x0": [0, 0]}).encode()
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(piped)))
+    path = written(tmp_path, {**LADDER, "norm_squared": "99"}, **details)
+    assert cli("verify", path, "--against", "-").status == status
 
 
 def test_against_labelled_data(cli, tmp_path):
