@@ -192,8 +192,10 @@ class Checker:
         """Why the claim is rejected, or None if it holds."""
         try:
             getattr(self, method)(**claim)
-        except (Refusal, IndexError) as error:  # a row, side or piece may be named but missing
+        except Refusal as error:
             return str(error)
+        except IndexError:
+            return "it needs a row, side or piece that is not there"
         return None
 
     def needs(self, *steps: str) -> None:

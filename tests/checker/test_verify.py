@@ -47,6 +47,13 @@ def test_one_method_alone(cli, tmp_path):
     assert cli("verify", path, "--method", "paper").status == 2
 
 
+def test_a_missing_row_is_named_as_the_reason(tmp_path):
+    claim = {"method": "kappa", "normalised": False, "squared": "1", "rows": [2]}
+    (checked,) = exactbound.verify(written(tmp_path, claim)).claims
+    assert checked.holds is False
+    assert "row, side or piece" in checked.reason
+
+
 def hard(folder, count, dimension):
     """A ladder claim that is probably true, and that no pruning settles."""
     rng = random.Random(1)
