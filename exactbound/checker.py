@@ -15,11 +15,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction as Q
-from functools import cache, lru_cache, partial, reduce
-from itertools import chain, cycle, product
+from functools import cache, lru_cache, reduce
+from itertools import chain, count, cycle
 from math import ceil, comb, floor, gcd, isqrt, lcm, prod
 from operator import add, itemgetter, mul
 from pathlib import Path
+from time import monotonic_ns
 from typing import Annotated, Any, Literal, NamedTuple, NewType, get_args, get_origin
 
 Count = NewType("Count", int)  # a JSON integer, not negative
@@ -29,7 +30,7 @@ Ranges = list[tuple[Q, Q]]
 Moves = list[tuple[Count, Q | None]]
 Run = list[Annotated[tuple[Whole, Moves], "repeat", "moves"]]  # a JSON object with these keys
 Pieces = list[Annotated[tuple[list[list[Whole]], list[Count]], "facets", "next"]]
-Tell = Callable[[str, int, int], None]  # hears what is being counted, how many are left, of all
+Tell = Callable[[str, int, int], None]  # hears what is being counted, how many are done, of all
 Vertices = dict[frozenset[int], "Vector"]  # from the facets that meet at a vertex y to (y, 1)
 
 
@@ -201,6 +202,11 @@ class Checker:
     def needs(self, *steps: str) -> None:
         require(self.step in steps, f"the method does not cover {self.step} steps")
 
+    def counter(self, what: str, total: int) -> Callable[[], None]:
+        """A function that reports one more of these as begun. It starts again after `total`."""
+        calls = count()
+        return lambda: self.tell(what, next(calls) % total, total)
+
     def feasible(self, point: Vector) -> None:
         require(not any(row.violated(point) for row in self.rows), "the point violates a row")
 
@@ -285,16 +291,18 @@ class Checker:
         """|x|² ≤ |x₀|² + R², for the largest R that the recursion gives on any ordered basis."""
         lines, u2, q2 = self.overshoots()
         lengths, room = [dot(p, p) for p in lines], norm_squared - self.start2
+        m = len(first_basis(lines)[0])
+        tick = self.counter("parts of a basis", 2**m)
         size = lru_cache(2**20)(lambda subset: volume([lines[i] for i in subset]))
 
         @lru_cache(2**20)
         def climb(B: frozenset[int]) -> Q:  # the largest R² over the orders of B
-            self.tell("chains", 1, 1)
+            tick()
             sines = {i: Q(size(B), size(B - {i}) * lengths[i]) for i in B}
             return max((rung(climb(B - {i}), u2[i], q2, sines[i]) for i in B), default=Q(0))
 
         at_least(norm_squared, self.start2)
-        most = closed_form(u2, len(first_basis(lines)[0]), q2)  # only thin bases can pass `room`
+        most = closed_form(u2, m, q2)  # only thin bases can pass `room`
         for B in map(frozenset, self.thin_subsets(lines, lengths, room / most) if most else ()):
             own = closed_form([u2[i] for i in B], len(B), q2) * prod(lengths[i] for i in B)
             require(own <= room * size(B) or climb(B) <= room, "some basis gives more")
@@ -315,7 +323,7 @@ class Checker:
         require(pivots == sorted(set(pivots)), "the basis is not in echelon form")
         parities = {0: 0}  # the lines' coordinates modulo 2, as bits, under their leading bit
         for done, line in enumerate(lines):
-            self.tell("rows", len(lines) - done, len(lines))
+            self.tell("rows", done, len(lines))
             rest, odd = list(line), 0
             for row, pivot, entries in zip(basis, pivots, sparse):
                 if times := rest[pivot] // row[pivot]:
@@ -337,14 +345,17 @@ class Checker:
         sides = [(dot(p, p), ceil(scale * end)) for p, end in zip(rows, ends)]
         size = cache(lambda B: volume([rows[i] for i in B]))
         level, top = {frozenset[int](): 0}, 0  # R² for the sets of one size; the largest so far
-        for _ in first_basis(rows)[0]:
+        m = len(first_basis(rows)[0])
+        tick = self.counter("sets", sum(comb(len(rows), j) for j in range(m)))
+        for _ in range(m):
             below, level = level, {}
-            for (B, R2), (i, (p2, h)) in product(below.items(), enumerate(sides)):
-                self.tell("sets", 1, 1)
-                d, D = size(B), size(B | {i})
-                E = h + isqrt((p2 * d - D) * R2 // d) + 1 if D and i not in B else 0
-                if E > 0:
-                    level[B | {i}] = max(level.get(B | {i}, 0), R2 + E * E * d // D + 1)
+            for B, R2 in below.items():
+                tick()
+                for i, (p2, h) in enumerate(sides):
+                    d, D = size(B), size(B | {i})
+                    E = h + isqrt((p2 * d - D) * R2 // d) + 1 if D and i not in B else 0
+                    if E > 0:
+                        level[B | {i}] = max(level.get(B | {i}, 0), R2 + E * E * d // D + 1)
             top = max([top, *level.values()])
         r2 = offset @ offset + top / scale**2
         at_least(norm_squared, add_lengths(centre @ centre, r2))
@@ -388,7 +399,7 @@ class Checker:
                 if before * prod(w[i : i + more]) <= top:
                     return  # a volume is a whole number, and weights only fall from here
                 if more > 2 or k - i > 200 or not chosen:
-                    self.tell("subsets", counts[chosen[0] if chosen else i], counts[0])
+                    self.tell("subsets", counts[0] - counts[chosen[0] if chosen else i], counts[0])
                 weight, place = before * w[i], i - first
                 if (any_size or more == 1) and 0 < dot(minors, minors) * top < weight:
                     yield [*chosen, i]  # a volume is the sum of all the squared minors
@@ -408,19 +419,19 @@ class Checker:
 
     def witness(self, norm_squared: Q, x: Vector, steps: Whole, run: Run) -> None:
         """A block is a translation, so if its first and last passes are legal, all are."""
-        here, count = self.start, 0
+        here, made = self.start, 0
         for done, (repeat, moves) in enumerate(run):
-            self.tell("blocks", len(run) - done, len(run))
+            self.tell("blocks", done, len(run))
             require(repeat == 1 or (repeat > 1 and self.step != "projection"), "a bad repeat")
             there, taken = self.one_pass(here, moves)
             if repeat > 1:
                 there, _ = self.one_pass(here.plus(repeat - 1, there.plus(-1, here)), moves)
-            here, count = there, count + repeat * taken
-        require(here == x and count == steps and norm_squared <= x @ x, "the run ends elsewhere")
+            here, made = there, made + repeat * taken
+        require(here == x and made == steps and norm_squared <= x @ x, "the run ends elsewhere")
 
     def one_pass(self, x: Vector, moves: Moves) -> tuple[Vector, int]:
         """A move of size t is ⌈t/U⌉ steps. As a·x grows, all are legal if the last one is."""
-        count = 0
+        made = 0
         for side, t in ((self.sides[i], t) for i, t in moves):
             if t is None:
                 self.needs("projection")
@@ -430,8 +441,8 @@ class Checker:
                 require(self.step == "bounded" or t % self.U == 0, "a move is not whole steps")
                 last, steps = x.plus(max(Q(0), t - self.U), side.a), ceil(t / self.U)
             require(side.violated(last), "a step is taken on a row that holds")
-            x, count = x.plus(t, side.a), count + steps
-        return x, count
+            x, made = x.plus(t, side.a), made + steps
+        return x, made
 
     def orbit(self, norm_squared: Q, ranges: Ranges, states: Count, horizon: Count | None) -> None:
         """Visit all that constant steps reach, as integer multiples of 1/scale."""
@@ -446,7 +457,7 @@ class Checker:
         seen, depth = set(level), 0
         while level and depth != horizon:
             require(len(seen) <= states, "there are more states than stated")
-            self.tell("states", states - len(seen), states)
+            self.tell("states", len(seen), states)
             level = {tuple(map(add, x, d)) for x in level for a, c, d in moves if dot(a, x) < c}
             level, depth = level - seen, depth + 1
             seen |= level
@@ -476,8 +487,9 @@ class Checker:
 
         require(all(len(facet) == m + 1 for facet in chain(*faces)), "a facet has a wrong length")
         inside(0, {Vector((0,) * m + (1,))})
+        tick = self.counter("cuts", sum(len(facets) + len(self.sides) for facets, _ in pieces))
         for piece, (facets, following) in enumerate(pieces):
-            body, tick = corners, partial(self.tell, "pieces", len(pieces) - piece, len(pieces))
+            body = corners
             for label, facet in enumerate(facets, m + 1):
                 tick()
                 body = clip(body, label, facet)
@@ -618,11 +630,12 @@ def read(path: Path, tell: Tell) -> tuple[Checker, list[tuple[str, dict[str, Any
 
 
 def main(path: str, only: str | None = None) -> int:
-    say = cache(partial(print, file=sys.stderr))  # each line once
+    due: dict[str, int] = {}  # each count is reported as it begins, then every 5 seconds
 
-    def tell(what: str, left: int, total: int) -> None:
-        if total > 10**6:
-            say(f"  up to {shown(total, ceil)} {what}: {100 - 100 * left // total}% done")
+    def tell(what: str, done: int, total: int) -> None:
+        if monotonic_ns() >= due.get(what, 0):
+            due[what] = monotonic_ns() + 5 * 10**9
+            print(f"  up to {shown(total, ceil)} {what}: {100 * done // total}%", file=sys.stderr)
 
     checker, claims = read(Path(path), tell)
     chosen = [(method, claim) for method, claim in claims if only in (None, method)]
@@ -631,6 +644,7 @@ def main(path: str, only: str | None = None) -> int:
     status = 0
     for method, claim in chosen:
         print(f"{method}: {restate(method, claim)}", flush=True)
+        due.clear()
         fault = checker.fault(method, claim)
         print("  holds" if fault is None else f"  REJECTED: {fault}")
         status = status if fault is None else 1

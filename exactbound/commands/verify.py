@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil
+from math import ceil, inf
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -21,9 +21,10 @@ from exactbound.readers.source import read_text
 from exactbound.steps import StepModel
 from exactbound.system import System
 
-# Without a time limit, an enumeration of more subsets than this, which would take days, is given
-# up unless its pruning ends it within so many reports of progress.
-HOPELESS_SUBSETS, REPORTS_ALLOWED = 10**12, 100_000
+# Without a time limit, a check of more than these, which would take days or fill the memory, is
+# given up. Pruning may end an enumeration of subsets early, so that first gets so many reports.
+HOPELESS = {"subsets": 10**12, "parts of a basis": 2**22, "sets": 10**7, "states": 3 * 10**7}
+REPORTS_ALLOWED = 10_000
 SUBSETS_A_SECOND = 10**6
 
 
@@ -116,26 +117,29 @@ class _Watch:
 
     def over(self, rules: checker.Checker, method: str, claim: dict[str, Any]) -> str | None:
         self.budget.check()
-        self.method, self.reports, self.left = method, 0, 0
+        self.method, self.reports, self.total = method, 0, 0
         try:
             with ExitStack() as self.stack:
                 return rules.fault(method, claim)
         except (MemoryError, RecursionError):
             raise NotDecided("the check ran out of memory") from None
 
-    def __call__(self, what: str, left: int, total: int) -> None:
+    def __call__(self, what: str, done: int, total: int) -> None:
         self.budget.check()
-        if not self.reports:
+        self.reports += what == "subsets"
+        may_be_pruned = what == "subsets" and self.reports <= REPORTS_ALLOWED
+        if total > HOPELESS.get(what, inf) and not (self.patient or may_be_pruned):
+            raise NotDecided(f"it takes {_cost(what, total)}; a time limit lets it go on")
+        if total > self.total:  # the progress shown is that of the largest count
+            self.stack.close()
             task = f"checking {self.method}: {_cost(what, total)}"
             self.advance: Advance = self.stack.enter_context(progress(task, 1))
-            self.what, self.left = what, total
-        self.reports += 1
-        if what != self.what:
-            return
-        if self.reports > REPORTS_ALLOWED and total > HOPELESS_SUBSETS and not self.patient:
-            raise NotDecided(f"it takes {_cost(what, total)}; a time limit lets it go on")
-        self.advance((self.left - left) / total)
-        self.left = left
+            self.what, self.done, self.total = what, 0, total
+        if what == self.what:
+            self.advance((done - self.done) / total)
+            self.done = done
+        else:
+            self.advance(0)
 
 
 def _cost(what: str, total: int) -> str:

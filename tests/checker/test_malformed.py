@@ -3,6 +3,7 @@
 import ast
 import json
 import random
+import re
 import runpy
 import shutil
 import subprocess
@@ -129,6 +130,12 @@ def test_alone_it_checks_one_method(alone):
     content = claiming(LADDER, {"method": "bitlength", "norm_squared": None, "log2_norm": 1})
     assert "1 of 2 claims" in alone(content, "ladder").stdout
     assert [alone(content, name).returncode for name in ("ladder", "bitlength", "x")] == [0, 1, 2]
+
+
+def test_alone_each_search_states_its_size(alone):
+    said = "".join(alone(path.read_text()).stderr for path in FIXTURES)
+    for what in ("subsets", "parts of a basis", "sets", "states", "cuts", "blocks", "rows"):
+        assert re.search(rf"up to \d+ {what}: ", said), what
 
 
 def test_alone_a_full_memory_is_not_a_verdict(alone):

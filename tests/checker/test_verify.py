@@ -73,6 +73,24 @@ def test_a_hopeless_enumeration_states_its_cost(tmp_path, monkeypatch):
     assert "55,098,996,177,225 subsets" in result.claims[0].reason
 
 
+WIDE = {"norm_squared": "99", "ranges": [["-99", "99"]] * 30}
+
+
+@pytest.mark.parametrize(
+    ("claim", "cost"),
+    [
+        ({**LADDER, "norm_squared": "30"}, "1,073,741,824 parts of a basis"),
+        ({"method": "centred", **WIDE, "centre": ["0"] * 30, "scale": "9"}, "1,073,741,823 sets"),
+        ({"method": "orbit", **WIDE, "states": 2**30, "horizon": None}, "1,073,741,824 states"),
+    ],
+)
+def test_a_small_file_that_would_fill_the_memory_is_given_up(tmp_path, claim, cost):
+    axes = [[int(i == j) for j in range(30)] for i in range(30)]
+    result = exactbound.verify(written(tmp_path, claim, rows=axes, step="constant"))
+    assert result.holds is None
+    assert cost in result.claims[0].reason
+
+
 @pytest.mark.parametrize(
     ("fields", "options", "difference"),
     [
