@@ -32,6 +32,7 @@ Run = list[Annotated[tuple[Whole, Moves], "repeat", "moves"]]  # a JSON object w
 Pieces = list[Annotated[tuple[list[list[Whole]], list[Count]], "facets", "next"]]
 Tell = Callable[[str, int, int], None]  # hears what is being counted, how many are done, of all
 Vertices = dict[frozenset[int], "Vector"]  # from the facets that meet at a vertex y to (y, 1)
+MOST_VERTICES = 200_000  # 200 facets in 8 dimensions can have 60 million
 
 
 class Refusal(Exception):
@@ -167,6 +168,7 @@ def clip(vertices: Vertices, label: int, facet: Sequence[int]) -> Vertices:
     for key, p in [(key, p) for key, p in kept.items() if len(key - touched) <= 1]:
         for edge, q in ((key - {j}, leaving[key - {j}]) for j in key if key - {j} in leaving):
             kept[edge | {label}] = p.plus(c @ p / (c @ p - c @ q), q.plus(-1, p))
+    require(len(kept) <= MOST_VERTICES, "a piece has too many vertices")
     return kept
 
 
