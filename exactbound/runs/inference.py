@@ -30,6 +30,7 @@ from exactbound.runs.trace import Trace
 SAMPLE_CELLS = 20_000
 ROUND_TRIP_DIGITS = 17
 USUAL_DIGITS = 6  # what %g prints
+FEWEST_DIGITS = 3  # that anyone prints an iterate to
 CONVINCING_BITS = 12
 # The figures of a number such as 2.000001, which is off by a hair rather than rounded.
 HAIR = re.compile(r"(000|999|^.00|^.99).$")
@@ -131,7 +132,9 @@ def _trimmed(
     by_place = len(finest) >= len(longest)
     if natural and common and max(digits, decimals * by_place) >= USUAL_DIGITS:
         return [(Printing(decimals, digits), False)]
-    coarse = [Printing(decimals), Printing(digits=digits)][:: 1 if by_place else -1]
+    coarse = [Printing(decimals), *[Printing(digits=digits)] * (digits >= FEWEST_DIGITS)]
+    if not by_place:
+        coarse.reverse()
     varied = len({figures[-1] for figures in reaching}) >= 3
     hinted = natural or varied or (hairs_are_noise and max(digits, decimals) >= USUAL_DIGITS)
     return [(plain, False), *((printing, True) for printing in coarse if hinted)]

@@ -257,4 +257,9 @@ def test_a_short_rounded_trace_is_not_called_illegal(no_bound):
     # Rounded to six decimals, the noise of float32 looks like a slip.
     trace, system = ["1.0", "0.569999"], System([["-4.3"]], [0])
     assert audit(system, trace, step_bound="0.1", precision="float32").holds is None
-    assert audit(system, trace, step_bound="0.1").holds is False
+    assert audit(system, trace, step_bound="0.1", precision="float64").holds is False
+
+
+def test_one_or_two_significant_digits_are_no_excuse(no_bound):
+    assert audit(System([[-1, -1]], [9]), [[1.5, 1.5], [0.99, 0.99]], step_bound=0.5).holds is False
+    assert audit(System([[2, 0, 4]]), [["1", "7", "-4"], ["3", "7", "0.03"]]).holds is False
