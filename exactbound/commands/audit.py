@@ -12,7 +12,7 @@ from exactbound.readers import ReadOptions
 from exactbound.runs.arithmetic import Arithmetic
 from exactbound.runs.auditing import Audit, Drift, Event
 from exactbound.runs.inference import Reading, readings
-from exactbound.runs.trace import Trace
+from exactbound.runs.trace import Trace, unpacked
 from exactbound.steps import StepModel
 from exactbound.system import System
 
@@ -69,6 +69,7 @@ def audit(
     model = StepModel.of(
         system, step=step, step_bound=step_bound, relaxation=relaxation, start=start
     )
+    trace = unpacked(trace)
     if precision is None and _is_float32(trace):
         precision = "float32"
     recorded = Trace.of(trace, system.column_names, exact=precision == "exact")

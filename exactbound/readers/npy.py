@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from typing import Any
 
 from exactbound.errors import InputError
 from exactbound.readers import frames
@@ -15,6 +16,14 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, options: ReadOptions) -> System:
+    array = real_array(file)
+    meaning = "shortest decimals" if options.get("floats") == "decimal" else "exact binary values"
+    return frames.read(
+        array, options, *[f"floats mean their {meaning}"] * (array.dtype.kind == "f")
+    )
+
+
+def real_array(file: File) -> Any:
     from numpy.lib.format import read_array
 
     try:
@@ -24,7 +33,4 @@ def read(file: File, options: ReadOptions) -> System:
         raise InputError(f"not a .npy file of numbers: {str(error)[:100]}") from None
     if array.dtype.kind not in "biuf":
         raise InputError(f"its entries are {str(array.dtype)[:60]}, not real numbers")
-    meaning = "shortest decimals" if options.get("floats") == "decimal" else "exact binary values"
-    return frames.read(
-        array, options, *[f"floats mean their {meaning}"] * (array.dtype.kind == "f")
-    )
+    return array

@@ -11,7 +11,9 @@ from exactbound import arrays
 from exactbound.errors import InputError, at
 from exactbound.exact.numbers import Vector, rational
 from exactbound.files import FilePath, replacing
+from exactbound.readers import npy
 from exactbound.readers.delimited import read_cells
+from exactbound.readers.source import File
 from exactbound.runs.stepper import Visit
 
 COUNTERS = ("step", "update", "iteration", "iter", "epoch", "t", "k", "i")
@@ -26,6 +28,14 @@ def writing(path: FilePath) -> Iterator[Visit]:
             file.write(",".join(map(str, x)) + "\n")
 
         yield write
+
+
+def unpacked(source: Any) -> Any:
+    """The array in a .npy file. Any other source stays as it is."""
+    if isinstance(source, str | os.PathLike) and str(source).lower().endswith(".npy"):
+        with at(str(source)):
+            return npy.real_array(File(source))
+    return source
 
 
 @dataclass(frozen=True)

@@ -263,3 +263,13 @@ def test_a_short_rounded_trace_is_not_called_illegal(no_bound):
 def test_one_or_two_significant_digits_are_no_excuse(no_bound):
     assert audit(System([[-1, -1]], [9]), [[1.5, 1.5], [0.99, 0.99]], step_bound=0.5).holds is False
     assert audit(System([[2, 0, 4]]), [["1", "7", "-4"], ["3", "7", "0.03"]]).holds is False
+
+
+def test_a_trace_saved_by_numpy(no_bound, tmp_path):
+    data, system = decimal_data(0)
+    np.save(path := tmp_path / "trace.npy", float_loop(data, np.float32))
+    result = audit(system, path, step_bound="0.1")
+    assert (result.holds, result.precision) == (True, "float32")
+    np.save(path, 3.0)
+    with pytest.raises(InputError, match="the trace"):
+        audit(system, path)
