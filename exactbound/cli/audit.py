@@ -39,12 +39,14 @@ def command(file: str, trace: str, as_json: bool, **given: Any) -> int:
 
 
 def _lines(system: "System", result: "AuditResult") -> Iterator[str]:
+    from exactbound.exact.rounding import shown
+
     yield from _answer(system, result)
     if event := result.first_rounding_decision:
         yield (
             f"Only rounding explains {console.counted(result.rounding_decisions, 'decision')}. "
             f"The first is {_step(result, event.step)}, on {system.row_names[event.row or 0]}, "
-            f"where the trace has a·x − b = {_number(event.slack)}."
+            f"where the trace has a·x − b = {shown(event.slack)}."
         )
     yield ""
     yield from console.columns(list(_facts(result)))
@@ -78,21 +80,17 @@ def _step(result: "AuditResult", step: int) -> str:
     return f"step {step:,}" + (f" (line {lines[step]})" if lines else "")
 
 
-def _number(value: Any) -> str:
-    from exactbound.exact.rounding import brief
-
-    return brief(value, 24)
-
-
 def _fault(system: "System", result: "AuditResult", event: "Event") -> str:
+    from exactbound.exact.rounding import shown
+
     if event.finding == "wrong start":
         return "the trace does not begin at the stated start"
     if event.row is None:
         return "no row fits the move"
     along = f"the move is along {system.row_names[event.row]}"
     if event.finding == "not violated":
-        return f"{along}, which was not violated: a·x − b = {_number(event.slack)}"
-    return f"{along}, but is {event.finding}: η = {_number(event.eta)}"
+        return f"{along}, which was not violated: a·x − b = {shown(event.slack)}"
+    return f"{along}, but is {event.finding}: η = {shown(event.eta)}"
 
 
 def _facts(result: "AuditResult") -> Iterator[tuple[str, str]]:

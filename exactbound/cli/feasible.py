@@ -81,7 +81,7 @@ def _margin_lines(margin: "Margin") -> Iterator[str]:
 
 
 def _point_lines(system: "System", point: "Vector") -> Iterator[str]:
-    from exactbound.feasibility.display import shown
+    from exactbound.exact.rounding import shown
 
     yield "A solution, checked exactly:"
     named = zip(system.column_names[:SHOWN_LINES], point)
@@ -91,7 +91,7 @@ def _point_lines(system: "System", point: "Vector") -> Iterator[str]:
 
 def _conflict_lines(system: "System", multipliers: "Vector") -> Iterator[str]:
     from exactbound.exact.linear import dot
-    from exactbound.feasibility.display import shown
+    from exactbound.exact.rounding import shown
 
     used = [i for i, multiplier in enumerate(multipliers) if multiplier]
     total = dot(multipliers, system.b)
@@ -113,7 +113,7 @@ def _row(system: "System", i: int) -> str:
     """The row in the user's own variables, cut to fit a line."""
     from gmpy2 import mpq
 
-    from exactbound.feasibility.display import shown
+    from exactbound.exact.rounding import shown
 
     terms = ""
     for entry, name in zip(system.numerators[i], system.column_names):

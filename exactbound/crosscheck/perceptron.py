@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from exactbound.budget import Budget
 from exactbound.crosscheck.base import Check
 from exactbound.errors import InputError
+from exactbound.exact.rounding import shown
 from exactbound.feasibility import decide
-from exactbound.feasibility.display import shown
 
 if TYPE_CHECKING:
     from exactbound.crosscheck.library import Task

@@ -13,8 +13,7 @@ from exactbound.crosscheck.hard import hard_instances
 from exactbound.crosscheck.instances import ROOTS, Instance
 from exactbound.errors import InputError, at
 from exactbound.exact.numbers import Floats, Vector, rational
-from exactbound.exact.rounding import decimal, log2, shorten, sqrt
-from exactbound.feasibility.display import shown
+from exactbound.exact.rounding import decimal, log2, shorten, shown, sqrt
 
 SHOWN_FAULTS = 10
 

@@ -93,3 +93,13 @@ def brief(value: mpq, width: int = 40) -> str:
         return str(value)
     lower, upper = decimal(value, "down", 6), decimal(value, "up", 6)
     return lower if lower == upper else f"[{lower}, {upper}]"
+
+
+def shown(value: mpq) -> str:
+    """A short decimal if that is exact, else a short fraction, else an enclosure.
+
+    >>> shown(mpq(17, 100)), shown(mpq(1, 3))
+    ('0.17', '1/3')
+    """
+    text = decimal(value, "down", 20)
+    return text if text == decimal(value, "up", 20) else brief(value, 24)
