@@ -43,6 +43,13 @@ def inlined(function: F) -> F:
     return cast(F, numba.njit(inline="always", **_ARITHMETIC)(function))
 
 
+def merged(function: F) -> F:
+    """A small function that LLVM merges into each caller. A call passes each array as a dozen
+    words, which can cost more than the function's own work.
+    """
+    return cast(F, numba.njit(forceinline=True, **_ARITHMETIC)(function))
+
+
 class _Announcer(event.Listener):
     def __init__(self, stack: ExitStack) -> None:
         self.stack = stack

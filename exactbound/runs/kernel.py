@@ -12,11 +12,10 @@ terms below 8·4^bits; adding an offset or a Gram entry, and a carry, leaves it 
 
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.compiled import kernel
+from exactbound.compiled import kernel, merged
 from exactbound.runs import orders
 
 Digits = NDArray[np.int64]
@@ -26,8 +25,6 @@ PLACE_WEIGHT = 0x5BD1E995
 SLICE_WORK = 3 * 10**8  # operations between two returns to Python, where Ctrl-C is heard
 
 draw = kernel(orders.draw)
-# A call passes each array as a dozen words, which costs more than these helpers' own work.
-_inlined = numba.njit(forceinline=True, error_model="numpy")
 
 
 class Tables(NamedTuple):
@@ -71,7 +68,7 @@ def _add_product(out: Digits, rows: NDArray[np.int32], vector: NDArray[np.int32]
                         total[i] += column[i] * factor
 
 
-@_inlined
+@merged
 def _violates(rows: NDArray[np.int32], offsets: Digits, bits: int, x: Digits, side: int) -> bool:
     total = 0
     for digit in range(len(offsets)):
@@ -107,7 +104,7 @@ def _farthest(tables: Tables, slacks: Digits, distances: NDArray[np.float64]) ->
     return found
 
 
-@_inlined
+@merged
 def _beats(x: Digits, record: Digits, square: Digits, bits: int) -> bool:
     """Put |x|² in `square`, and say whether it is above `record`."""
     total, above, top = 0, False, len(square) - 1
@@ -197,7 +194,7 @@ def _fill(tables: Tables, gram: Gram, side: int) -> int:
     return slot
 
 
-@_inlined
+@merged
 def _shift(values: Digits, changes: NDArray[Any], slot: int, bits: int) -> int:
     """Add one row of changes to the values, and count those below 0."""
     top, negative = len(values) - 1, 0
@@ -213,7 +210,7 @@ def _shift(values: Digits, changes: NDArray[Any], slot: int, bits: int) -> int:
     return negative
 
 
-@_inlined
+@merged
 def _holds(table: Digits, key: int) -> bool:
     """Look in a hash table with linear probing, whose empty cells hold −1."""
     mask = len(table) - 1
