@@ -19,6 +19,7 @@ from exactbound.files import FilePath
 MAX_BYTES = 2**28
 MAX_LINES = 5_000_000
 HEAD_CHARACTERS = 2**16
+BEST_COMPRESSION = 1032  # that deflate can reach
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -31,7 +32,7 @@ class File:
             with nullcontext(sys.stdin.buffer) if path == "-" else Path(path).open("rb") as stream:
                 self.data = _contents(stream)
             if self.data.startswith(b"\x1f\x8b"):
-                self.data = _contents(gzip.GzipFile(fileobj=io.BytesIO(self.data)))
+                self.data = _unzipped(self.data)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InputError(f"the gzip data is damaged: {error}") from None
         except OSError as error:
@@ -70,6 +71,13 @@ def lines(text: str) -> Iterator[str]:
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
         raise InputError(f"its contents are past the limit of {MAX_BYTES >> 20} MiB")
+
+
+def _unzipped(data: bytes) -> bytes:
+    """The last four bytes state the size, which spares unpacking a file that is too large."""
+    if MAX_BYTES < int.from_bytes(data[-4:], "little") <= BEST_COMPRESSION * len(data):
+        raise InputError(f"it is cut short, or unpacks past the limit of {MAX_BYTES >> 20} MiB")
+    return _contents(gzip.GzipFile(fileobj=io.BytesIO(data)))
 
 
 def _contents(stream: io.BufferedIOBase | BinaryIO) -> bytes:

@@ -192,6 +192,8 @@ def test_gzip_and_standard_input(read, monkeypatch):
 def test_gzip_that_is_cut_short_or_too_large(refusal):
     assert "damaged" in refusal(gzip.compress(CLEAN.encode())[:-9])
     assert "past the limit of 256 MiB" in refusal(gzip.compress(b"0" * 2**20) * 300)
+    stated = gzip.compress(bytes(300_000), 0)[:-4] + (2**28 + 1).to_bytes(4, "little")
+    assert "unpacks past the limit of 256 MiB" in refusal(stated)
 
 
 def test_what_is_no_file_or_no_text(refusal, tmp_path):
