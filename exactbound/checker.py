@@ -25,6 +25,7 @@ from typing import Annotated, Any, Literal, NamedTuple, NewType, get_args, get_o
 
 Count = NewType("Count", int)  # a JSON integer, not negative
 Whole = NewType("Whole", int)  # an integer of any size, as text
+Integers = tuple[int, ...]
 Matrix = Sequence[Sequence[int]]
 Ranges = list[tuple[Q, Q]]
 Moves = list[tuple[Count, Q | None]]
@@ -32,7 +33,7 @@ Run = list[Annotated[tuple[Whole, Moves], "repeat", "moves"]]  # a JSON object w
 Pieces = list[Annotated[tuple[list[list[Whole]], list[Count]], "facets", "next"]]
 Tell = Callable[[str, int, int], None]  # hears what is being counted, how many are done, of all
 Vertices = dict[frozenset[int], "Vector"]  # from the facets that meet at a vertex y to (y, 1)
-MOST_VERTICES = 200_000  # 200 facets in 8 dimensions can have 60 million
+MOST_VERTICES = 500_000  # 200 facets in 8 dimensions can have 60 million
 
 
 class Refusal(Exception):
@@ -47,7 +48,7 @@ def require(condition: object, reason: str) -> None:
 class Vector(NamedTuple):
     """Integers over one denominator, in lowest terms. `u @ v` is the dot product."""
 
-    top: tuple[int, ...]
+    top: Integers
     bottom: int = 1
 
     def __matmul__(self, other: "Vector") -> Q:
@@ -60,10 +61,14 @@ class Vector(NamedTuple):
         common = gcd(mine * self.bottom, *top)
         return Vector(tuple([x // common for x in top]), mine * self.bottom // common)
 
-    def line(self) -> tuple[int, ...]:
+    def line(self) -> Integers:
         """The primitive integer vector that stands for all the multiples of a nonzero vector."""
         divisor = gcd(*self.top) if next(filter(None, self.top)) > 0 else -gcd(*self.top)
         return tuple([x // divisor for x in self.top])
+
+    def weight(self, normalised: bool) -> int:
+        """What the volume of `top` is divided by, to give the vector's or the unit vector's."""
+        return dot(self.top, self.top) if normalised else self.bottom**2
 
 
 class Row(NamedTuple):
@@ -146,9 +151,9 @@ def echelon_volume(rows: Matrix, pivots: list[int], n: int) -> Q:
 
 
 @lru_cache(2**16)
-def rung(R2: Q, u2: Q, q2: Q, s2: Q) -> Q:
-    """The ladder's next R², for a line whose angle with the flat so far has the sine s."""
-    v2 = add_lengths(u2, q2 * R2)
+def rung(R2: Q, u2: Q, q2: Q, joint: int, apart: int) -> Q:
+    """The ladder's next R², for a line whose angle with the flat has sin² = joint/apart."""
+    v2, s2 = add_lengths(u2, q2 * R2), Q(joint, apart)
     return (R2 + root(4 * v2 * (1 - s2) * R2) + v2) / s2
 
 
@@ -278,44 +283,43 @@ class Checker:
         at_least(norm_squared, 4 * max(self.start2 + h, far))
         return self.kappa_at_most(rows, normalised_kappa_squared, normalised=True)
 
-    def overshoots(self) -> tuple[Matrix, list[Q], Q]:
-        """The lines, u² for each, and q²: from a flat F, a step lands at a·x/|a| ≤ u + q·R_F."""
-        lam, u2 = self.over, dict[tuple[int, ...], Q]()
+    def overshoots(self) -> tuple[dict[Integers, Q], Q]:
+        """u² for each line, and q²: from a flat F, a step lands at a·x/|a| ≤ u + q·R_F."""
+        lam, u2 = self.over, dict[Integers, Q]()
         require(lam < 2, "reflections need not be bounded")
         stretch = lam / (2 - lam)
         for a, _, b in self.sides:
             line, a2 = a.line(), a @ a
             reach = max(Q(0), stretch * (b + self.past_wall * a2))
             u2[line] = max(reach**2 / a2, u2.get(line, Q(0)))
-        return list(u2), list(u2.values()), (lam - 1) ** 2 / (lam * (2 - lam))
+        return u2, (lam - 1) ** 2 / (lam * (2 - lam))
 
     def ladder(self, norm_squared: Q) -> None:
         """|x|² ≤ |x₀|² + R², for the largest R that the recursion gives on any ordered basis."""
-        lines, u2, q2 = self.overshoots()
-        lengths, room = [dot(p, p) for p in lines], norm_squared - self.start2
-        m = len(first_basis(lines)[0])
-        tick = self.counter("parts of a basis", 2**m)
-        size = lru_cache(2**20)(lambda subset: volume([lines[i] for i in subset]))
+        u2, q2 = self.overshoots()
+        lengths, m = {p: dot(p, p) for p in u2}, len(first_basis([*u2])[0])
+        size, tick = lru_cache(2**20)(volume), self.counter("parts of a basis", 2**m)
 
         @lru_cache(2**20)
-        def climb(B: frozenset[int]) -> Q:  # the largest R² over the orders of B
+        def climb(B: tuple[Integers, ...]) -> Q:  # the largest R² over the orders of B
             tick()
-            sines = {i: Q(size(B), size(B - {i}) * lengths[i]) for i in B}
-            return max((rung(climb(B - {i}), u2[i], q2, sines[i]) for i in B), default=Q(0))
+            splits = [(B[:i] + B[i + 1 :], last) for i, last in enumerate(B)]
+            tops = (rung(climb(F), u2[p], q2, size(B), size(F) * lengths[p]) for F, p in splits)
+            return max(tops, default=Q(0))
 
         at_least(norm_squared, self.start2)
-        most = closed_form(u2, m, q2)  # only thin bases can pass `room`
-        for B in map(frozenset, self.thin_subsets(lines, lengths, room / most) if most else ()):
-            own = closed_form([u2[i] for i in B], len(B), q2) * prod(lengths[i] for i in B)
+        room, most = norm_squared - self.start2, closed_form(u2.values(), m, q2)
+        for B in self.thin_subsets(lengths, room / most) if most else ():  # the rest fit in `room`
+            own = closed_form([u2[p] for p in B], m, q2) * prod(lengths[p] for p in B)
             require(own <= room * size(B) or climb(B) <= room, "some basis gives more")
 
     def lattice(self, norm_squared: Q, basis: list[list[Whole]] | None) -> None:
         """The closed form, with κ̂² ≤ (the product of the m largest |p|²)/(the least volume)."""
-        lines, u2, q2 = self.overshoots()
-        m = min(self.n, len(lines)) if basis is None else len(basis)  # at least the rank
-        least = Q(1) if basis is None else self.covolume(lines, basis)
-        kappa2 = prod(sorted(dot(p, p) for p in lines)[-m:]) / least
-        at_least(norm_squared, self.start2 + closed_form(u2, m, q2) * kappa2)
+        u2, q2 = self.overshoots()
+        m = min(self.n, len(u2)) if basis is None else len(basis)  # at least the rank
+        least = Q(1) if basis is None else self.covolume([*u2], basis)
+        kappa2 = prod(sorted(dot(p, p) for p in u2)[-m:]) / least
+        at_least(norm_squared, self.start2 + closed_form(u2.values(), m, q2) * kappa2)
 
     def covolume(self, lines: Matrix, basis: Matrix) -> Q:
         """The volume of a lattice that holds the lines and has their rank: no basis is thinner."""
@@ -367,57 +371,59 @@ class Checker:
         """κ² is the largest 1/volume of an independent subset, and `rows` attain it."""
         require((rows or not self.sides) and len(rows) <= self.n, "too few or too many rows")
         chosen = [self.rows[i].a for i in rows]
-        weight = prod(dot(a.top, a.top) if normalised else a.bottom**2 for a in chosen)
+        weight = prod(a.weight(normalised) for a in chosen)
         require(squared * volume([a.top for a in chosen]) == weight > 0, "the rows miss the value")
         self.kappa_at_most([side.a for side in self.sides], squared, normalised)
 
     def kappa_at_most(self, vectors: list[Vector], squared: Q, normalised: bool) -> None:
         """Each line needs only its shortest row, and unit vectors need only their bases."""
-        shortest = {a.line(): a for a in sorted(vectors, key=lambda a: -(a @ a))}.values()
-        rows = [a.top for a in shortest]
-        weights = [dot(a.top, a.top) if normalised else a.bottom**2 for a in shortest]
-        for subset in self.thin_subsets(rows, weights, squared, any_size=not normalised):
-            size = volume([rows[i] for i in subset])
-            require(prod(weights[i] for i in subset) <= squared * size, "some rows are thinner")
+        shortest = {a.line(): a for a in sorted(vectors, key=lambda a: -(a @ a))}
+        weights = {a.top: a.weight(normalised) for a in shortest.values()}
+        for B in self.thin_subsets(weights, squared, any_size=not normalised):
+            require(prod(weights[p] for p in B) <= squared * volume(B), "some rows are thinner")
 
     def thin_subsets(
-        self, rows: Matrix, weights: list[int], limit: Q, any_size: bool = False
-    ) -> Iterator[list[int]]:
-        """Every basis, or subset of any size, with 0 < limit·volume < ∏ weights; maybe others."""
+        self, weights: dict[Integers, int], limit: Q, any_size: bool = False
+    ) -> Iterable[tuple[Integers, ...]]:
+        """Among rows on distinct lines, every basis, or independent set of any size, that is thin:
+        limit·volume < ∏ weights. Some independent sets that are not thin may come too."""
         require(limit > 0, "it is too low")
-        k, order = len(rows), sorted(range(len(rows)), key=lambda i: -weights[i])
-        w, columns = [weights[i] for i in order], [*zip(*(rows[i] for i in order))]
-        basis = [rows[order[i]] for i in first_basis(columns)[0]]
+        rows = sorted(weights, key=lambda p: -weights[p])
+        w, columns, k = [weights[p] for p in rows], [*zip(*rows)], len(rows)
+        if k < 2:
+            return [(p,) for p in rows]
+        basis = [rows[i] for i in first_basis(columns)[0]]
         kept, minor = first_basis(basis)  # on these columns, volume/det² is one number for bases
-        top, bottom = limit.as_integer_ratio()
-        det_top, sizes = top * volume(basis), range(1 if any_size else len(kept), len(kept) + 1)
+        top, bottom = (limit * volume(basis) / minor**2).as_integer_ratio()
+        sizes, light = range(1 if any_size else len(basis), len(basis) + 1), floor(limit)
         counts = [sum(comb(k - i, size) for size in sizes) for i in range(k)]  # from row i on
 
-        def walk(chosen: list[int], left: Matrix, pivot: int, before: int) -> Iterator[list[int]]:
-            """Extend `chosen`, which has this pivot and weight, from the rows that are `left`."""
+        def walk(chosen: list[int], left: Matrix, pivot: int, weight: int) -> Iterator[list[int]]:
+            """Extend `chosen`, of this pivot and weight, by later rows: `left` has their minors."""
             first, more = k - len(left[0]), len(left)
-            later, stop = [*zip(range(first, k), *left)], k if any_size else k - more + 1
-            for i, *minors in later[: stop - first]:
-                if before * prod(w[i : i + more]) <= top:
-                    return  # a volume is a whole number, and weights only fall from here
-                if more > 2 or k - i > 200 or not chosen:
+            later = [*zip(range(first, k), *left)]
+            for i, *minors in later if any_size else ():  # a volume sums all the squared minors
+                if 0 < dot(minors, minors) * limit.numerator < weight * w[i] * limit.denominator:
+                    yield [*chosen, i]
+            if more == 2:  # the last rows (x, y) and (u, v) give det = (xv − yu)/pivot
+                bar = weight * bottom * pivot**2
+                far = isqrt(bar * w[first] ** 2 // top)  # a quick first test
+            for place, i in enumerate(range(first, k - 1 if any_size else k - more + 1)):
+                if weight * prod(w[i : i + more]) <= light:
+                    return  # a volume is at least 1, and weights only fall from here
+                if (k - i) ** more > 10**4 or not chosen:
                     self.tell("subsets", counts[0] - counts[chosen[0] if chosen else i], counts[0])
-                weight, place = before * w[i], i - first
-                if (any_size or more == 1) and 0 < dot(minors, minors) * top < weight:
-                    yield [*chosen, i]  # a volume is the sum of all the squared minors
-                if more > 2 and i < k - 1 and any(minors):
-                    lead, rest = eliminate(left, place, pivot)
-                    yield from walk([*chosen, i], rest, lead, weight)
-                elif more == 2 and i < k - 1:  # det = (xv − yu)/pivot; `far` is a quick first test
-                    (x, y), bar = minors, weight * (pivot * minor) ** 2
-                    far = isqrt((bar * w[i + 1] - 1) // det_top)
-                    for j in [j for j, u, v in later[place + 1 :] if 0 < abs(x * v - y * u) <= far]:
-                        _, u, v = later[j - first]
-                        if (x * v - y * u) ** 2 * det_top < bar * w[j]:
+                if more == 2:
+                    _, x, y = later[place]
+                    for j, u, v in later[place + 1 :]:
+                        det = abs(x * v - y * u)
+                        if det <= far and 0 < det**2 * top < bar * w[i] * w[j]:
                             yield [*chosen, i, j]
+                elif any(later[place][1:]):
+                    lead, rest = eliminate(left, place, pivot)
+                    yield from walk([*chosen, i], rest, lead, weight * w[i])
 
-        found = walk([], [columns[j] for j in kept], 1, bottom) if kept else ()
-        return ([order[i] for i in subset] for subset in found)
+        return (tuple(rows[i] for i in B) for B in walk([], [columns[j] for j in kept], 1, 1))
 
     def witness(self, norm_squared: Q, x: Vector, steps: Whole, run: Run) -> None:
         """A block is a translation, so if its first and last passes are legal, all are."""
