@@ -38,7 +38,7 @@ class Invariant(NamedTuple):
 
 def checked(chart: Chart, radius: int, pieces: Sequence[Piece], budget: Budget) -> Invariant | None:
     """The pieces without their idle facets, or None if they break the rule."""
-    shapes = [Polytope.of(chart.rank, radius, piece.facets) for piece in pieces]
+    shapes = [Polytope.of(chart.rank, radius, piece.facets, budget) for piece in pieces]
     if any(facet[-1] < 0 for facet in shapes[0].facets):
         return None
     corners = {(0,) * chart.rank + (1,)}

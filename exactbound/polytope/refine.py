@@ -84,7 +84,7 @@ def cuts(
     first = twins.argmax(axis=1) if len(chosen) else chosen
     scores = np.bincount(first, depths * flow.ravel()[chosen])
     best = np.argsort(-scores)[:quota]
-    return candidates.take(best[scores[best] > NEGLIGIBLE * scores.max(initial=0)], axis=0)
+    return np.asarray(candidates[best[scores[best] > NEGLIGIBLE * scores.max(initial=0)]])
 
 
 def _deepest_cuts(

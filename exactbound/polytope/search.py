@@ -16,7 +16,10 @@ GAIN = 1.004
 UNION_GAIN = 1.01  # less is not worth the longer certificate
 MAX_ROUNDS = 100
 IDLE_ROUNDS = 3  # a direction that is of no use for so long is dropped
-MAX_FACETS = {1: 4000, 2: 4000, 3: 2500, 4: 1000, 5: 700, 6: 450}  # by rank, for a quick check
+# By rank, the facets that can be checked in about ten seconds. Closing may need STRETCH times more.
+MAX_FACETS = {1: 4000, 2: 4000, 3: 2500, 4: 1000, 5: 420, 6: 200}
+STRETCH = 1.5
+FULL_SECONDS = 24  # a smaller allowance buys fewer facets
 
 
 class Proposal(NamedTuple):
@@ -37,6 +40,10 @@ class Meter:
     def affords(self, seconds: float) -> bool:
         return self.spent + seconds <= self.budget.seconds and not self.budget.expired()
 
+    def facets(self, rank: int) -> int:
+        """The check takes time about as the square of their number."""
+        return int(MAX_FACETS[rank] * min(1, self.budget.seconds / FULL_SECONDS) ** 0.5)
+
     def pays(self, seconds: float) -> bool:
         if not self.affords(seconds):
             return False
@@ -53,7 +60,7 @@ def propose(walls: Walls, meter: Meter) -> list[Proposal]:
     template, pieces = convex.solution.template, len(walls.steps) + 1  # at most
     if (
         not walls.steps.any()
-        or pieces * len(template.directions) > MAX_FACETS[walls.rank]
+        or pieces * len(template.directions) > meter.facets(walls.rank)
         or not meter.affords(2 * pieces * _round_cost(template))
     ):
         return [convex]
@@ -70,7 +77,7 @@ def _close(walls: Walls, meter: Meter) -> Solution | None:
             return solution
         policy = Policy.best_for(walls, solution.template)
         used = refine.in_use(policy)
-        if used.sum() > 2 * MAX_FACETS[walls.rank]:
+        if used.sum() > 2 * meter.facets(walls.rank):
             break
         added = refine.cuts(walls, solution, policy, solution.stuck * used, 8 + used.sum() // 8)
         template = policy.template.changed(used, added)
@@ -85,13 +92,14 @@ def _shrink(walls: Walls, solution: Solution | None, meter: Meter) -> Proposal |
         points, distance = refine.farthest(walls, policy)
         weights = refine.importance(walls, solution)
         used = refine.in_use(policy) | (weights.max(axis=0) > 0.3)
-        room = MAX_FACETS[walls.rank] // len(weights) - used.sum()
-        if room >= 0:
+        limit = meter.facets(walls.rank) // len(weights)
+        if used.sum() <= STRETCH * limit:
             best = Proposal(solution, distance)
         distances.append(distance)
         if len(distances) > PATIENCE and distances[-PATIENCE - 1] <= GAIN * distance:
             break
-        added = refine.cuts(walls, solution, policy, weights, np.clip(room, 0, 8 + used.sum() // 4))
+        quota = np.clip(limit - used.sum(), 0, 8 + used.sum() // 4)
+        added = refine.cuts(walls, solution, policy, weights, quota)
         added = np.vstack([added, refine.outward(walls, policy, points)])
         solution = _settle(walls, _renewed(policy.template, used, added), meter)
     return best

@@ -44,8 +44,14 @@ class Walls:
         foot = [dot(chart.start, axis) / square for axis, square in zip(chart.basis, squares)]
         origin = [min(max(-y * unit, -FAR), FAR) for y, unit in zip(foot, units)]
         beyond = (norm_squared(chart.start) - norm_squared(chart.along(foot))) / squares[0]
-        arrays = [np.array(part, float) for part in (normals, offsets, steps, units, origin)]
-        return cls(*arrays, altitude=float(min(beyond, FAR)) ** 0.5)
+        return cls(
+            np.array(normals, float),
+            np.array(offsets, float),
+            np.array(steps, float),
+            np.array(units, float),
+            np.array(origin, float),
+            float(min(beyond, FAR)) ** 0.5,
+        )
 
     @property
     def rank(self) -> int:

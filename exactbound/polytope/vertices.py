@@ -14,6 +14,7 @@ from operator import mul
 import numpy as np
 from gmpy2 import mpq
 
+from exactbound.budget import Budget
 from exactbound.polytope.chart import Integers, identity, reduced
 
 Vertices = dict[frozenset[int], Integers]
@@ -27,10 +28,11 @@ class Polytope:
     vertices: Vertices
 
     @classmethod
-    def of(cls, rank: int, radius: int, facets: Sequence[Integers]) -> "Polytope":
+    def of(cls, rank: int, radius: int, facets: Sequence[Integers], budget: Budget) -> "Polytope":
         """The part of the frame y_i ≥ −radius, Σy_i ≤ radius that satisfies `facets`.
 
-        >>> sorted(Polytope.of(2, 9, [(1, 0, 0), (0, 1, 0), (-2, -1, 1)]).vertices.values())
+        >>> triangle = Polytope.of(2, 9, [(1, 0, 0), (0, 1, 0), (-2, -1, 1)], Budget())
+        >>> sorted(triangle.vertices.values())
         [(0, 0, 1), (0, 1, 1), (1, 0, 2)]
         """
         frame = [*((*axis, radius) for axis in identity(rank)), (*[-1] * rank, radius)]
@@ -40,6 +42,7 @@ class Polytope:
             for i in labels
         }
         for label, facet in enumerate(facets, rank + 1):
+            budget.check()
             vertices = _clipped(vertices, label, facet)
         return cls((*frame, *facets), vertices)
 

@@ -3,6 +3,7 @@ import random
 import pytest
 from gmpy2 import mpq
 
+from exactbound.budget import Budget
 from exactbound.exact.linear import dot
 from exactbound.polytope.vertices import Polytope, least_values
 from tests.polytope.reference import random_rows, vertices_by_cramer
@@ -17,7 +18,7 @@ def degenerate_polytope(seed):
     rng = random.Random(seed)
     rank = rng.randint(1, 4)
     facets = [(*row, rng.choice([0, 1, 1, 1, 2, -1])) for row in random_rows(rng, 7, rank, 1)]
-    return Polytope.of(rank, 3, facets[1:]), facets[0]
+    return Polytope.of(rank, 3, facets[1:], Budget()), facets[0]
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -31,13 +32,13 @@ def test_vertices_and_sections_match_cramers_rule(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_the_needed_facets_give_the_same_set(seed):
     shape, wall = degenerate_polytope(seed)
-    again = Polytope.of(len(wall) - 1, 3, shape.needed_facets())
+    again = Polytope.of(len(wall) - 1, 3, shape.needed_facets(), Budget())
     assert set(again.vertices.values()) == set(shape.vertices.values())
 
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_a_wall_that_only_touches_has_a_section(sign):
-    triangle = Polytope.of(2, 9, [(1, 0, 0), (0, 1, 0), (-1, -1, 1)])
+    triangle = Polytope.of(2, 9, [(1, 0, 0), (0, 1, 0), (-1, -1, 1)], Budget())
     assert triangle.section((sign, 0, -sign)) == {(1, 0, 1)}
 
 
