@@ -2,10 +2,10 @@
 
 A run moves x to x + ηa on any row a·x > b or a·x ≥ b that x violates. The size η is anything in
 [0, U] ("bounded"), exactly U ("constant") or λ(b − a·x)/|a|² ("projection"). Each method has a
-rule in `Checker`, whose parameters are the claim's fields; it raises `Refusal` unless the claim
-is proved. Lengths and volumes are kept squared. docs/certificates.md gives the proofs.
-The exit status is 0 if the claims hold, 1 if one is rejected, 2 if the file is malformed, 3 if
-memory runs out, and 70 after a crash.
+sentence in `STATEMENTS` and a rule in `Checker`. The rule's parameters are the claim's fields, and
+`read` parses them by their types; it raises `Refusal` unless the sentence is proved. Lengths and
+volumes are kept squared. docs/certificates.md gives the proofs.
+Exit status: 0 the claims hold, 1 one is rejected, 2 a malformed file, 3 out of memory, 70 a crash.
 """
 
 import json
@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction as Q
-from functools import cache, lru_cache, reduce
+from functools import lru_cache
 from itertools import chain, count, cycle
 from math import ceil, comb, floor, gcd, isqrt, lcm, prod
 from operator import add, itemgetter, mul
@@ -61,6 +61,9 @@ class Vector(NamedTuple):
         common = gcd(mine * self.bottom, *top)
         return Vector(tuple([x // common for x in top]), mine * self.bottom // common)
 
+    def entries(self) -> list[Q]:
+        return [Q(x, self.bottom) for x in self.top]
+
     def line(self) -> Integers:
         """The primitive integer vector that stands for all the multiples of a nonzero vector."""
         divisor = gcd(*self.top) if next(filter(None, self.top)) > 0 else -gcd(*self.top)
@@ -85,6 +88,13 @@ def vector(entries: Iterable[Q | int]) -> Vector:
     pairs = [entry.as_integer_ratio() for entry in entries]
     bottom = lcm(*{q for _, q in pairs})
     return Vector(tuple([p * (bottom // q) for p, q in pairs]), bottom)
+
+
+def combination(x: Vector, sizes: Iterable[Q], vectors: Iterable[Vector]) -> Vector:
+    """x + Σ size·vector."""
+    for size, other in zip(sizes, vectors):
+        x = x.plus(size, other) if size else x
+    return x
 
 
 def dot(u: Sequence[int], v: Sequence[int]) -> Any:
@@ -165,13 +175,27 @@ def closed_form(u2: Iterable[Q], m: int, q2: Q) -> Q:
     return Q(m, max(m - 1, 1)) ** max(m - 1, 0) * sum(sorted(u2)[-m:])
 
 
+def simplex(m: int, M: int) -> tuple[Matrix, Vertices]:
+    """The facets and the vertices of y_i ≥ −M, Σy_i ≤ M, from which each piece is cut."""
+    labels = frozenset(range(m + 1))
+    facets = [[*(int(i == j) for j in range(m)), M] for i in range(m)] + [[-1] * m + [M]]
+    tips = {i: [m * M if i == j else -M for j in range(m)] for i in labels}  # opposite facet i
+    return facets, {labels - {i}: Vector((*tip, 1)) for i, tip in tips.items()}
+
+
+def inside(facets: Matrix, points: set[Vector]) -> bool:
+    return all(dot(facet, p.top) >= 0 for facet in facets for p in points)
+
+
 def clip(vertices: Vertices, label: int, facet: Sequence[int]) -> Vertices:
     """Cut a simple polytope by a facet. Ties count as inside, which keeps it simple."""
     kept = {key: p for key, p in vertices.items() if dot(facet, p.top) >= 0}
-    leaving = {key - {j}: vertices[key] for key in vertices.keys() - kept.keys() for j in key}
-    touched, c = frozenset[int]().union(*leaving), Vector(tuple(facet))
+    # An edge is a vertex less one facet. Each that joins a kept end to a lost one is cut.
+    lost = {key - {j}: vertices[key] for key in vertices.keys() - kept.keys() for j in key}
+    touched, c = frozenset[int]().union(*lost), Vector(tuple(facet))
     for key, p in [(key, p) for key, p in kept.items() if len(key - touched) <= 1]:
-        for edge, q in ((key - {j}, leaving[key - {j}]) for j in key if key - {j} in leaving):
+        for edge in lost.keys() & [key - {j} for j in key]:
+            q = lost[edge]
             kept[edge | {label}] = p.plus(c @ p / (c @ p - c @ q), q.plus(-1, p))
     require(len(kept) <= MOST_VERTICES, "a piece has too many vertices")
     return kept
@@ -183,17 +207,18 @@ class Checker:
     def __init__(self, rows: list[Row], start: Vector, step: str, U: Q, lam: Q, tell: Tell) -> None:
         self.rows, self.start, self.step, self.U, self.lam = rows, start, step, U, lam
         self.n, self.start2, self.tell = len(start.top), start @ start, tell
+        self.origin = Vector((0,) * self.n)
         self.past_wall = Q(0) if step == "projection" else U  # the longest step beyond a·x = b
         self.over = max(lam, Q(1)) if step == "projection" else Q(1)  # λ if above 1, or else 1
         self.sides: list[Row] = []  # what can move x: no zero rows, and equalities split in two
         for a, relation, b in (row for row in rows if any(row.a.top)):
             self.sides.append(Row(a, ">" if relation == ">" else ">=", b))
             if relation == "=":
-                self.sides.append(Row(Vector(tuple(-x for x in a.top), a.bottom), ">=", -b))
+                self.sides.append(Row(self.origin.plus(-1, a), ">=", -b))
 
     def __str__(self) -> str:
         size = f"λ = {shown(self.lam)}" if self.step == "projection" else f"U = {shown(self.U)}"
-        runs = f"runs start at {shown([Q(x, self.start.bottom) for x in self.start.top])}"
+        runs = f"runs start at {shown(self.start.entries())}"
         return f"A is {len(self.rows)} × {self.n}; {runs} and take {self.step} steps with {size}"
 
     def fault(self, method: str, claim: dict[str, Any]) -> str | None:
@@ -221,10 +246,9 @@ class Checker:
         """Motzkin: the rows, times their multipliers, add up to 0 > 0 or worse."""
         require(len(multipliers) == len(self.rows), "there must be one multiplier a row")
         used = [(y, row) for y, row in zip(multipliers, self.rows) if y]
-        left, right = Vector((0,) * self.n), sum(y * row.b for y, row in used)
-        for y, row in used:
-            require(y > 0 or row.relation == "=", "an inequality has a negative multiplier")
-            left = left.plus(y, row.a)
+        require(all(y > 0 or row.relation == "=" for y, row in used), "a multiplier is negative")
+        left = combination(self.origin, multipliers, (row.a for row in self.rows))
+        right = sum(y * row.b for y, row in used)
         strict = any(row.relation == ">" for _, row in used)
         require(not any(left.top) and (right >= 0 if strict else right > 0), "no contradiction")
 
@@ -258,17 +282,18 @@ class Checker:
         """Corollary 6.2 of Amaldi and Hauser (h = 0), or if b ≠ 0 their (7.2) corrected (h = 1):
         |x| ≤ 2·max(|(x₀, h)|, h + max(U, h)·(2^((n + h + 2)D + 3(n + h)/2) + 2^D))."""
         self.needs("bounded", "constant")
-        h = int(bool(self.sides) and any(row.b for row in self.rows))
+        h = int(any(row.b for row in self.rows))
         counts = Counter((x, a.bottom) for a, _, _ in self.rows for x in a.top).items()
         D = sum(bits(Q(*x)) * k for x, k in counts) + h * sum(bits(r.b) for r in self.rows)
         U, n = max(self.U, Q(h)), self.n + h
         power, odd = divmod(2 * (n + 2) * D + 3 * n, 2)
         # 2^power is too long to write, so it is taken out, and the tiny terms left are rounded up.
         near, far = (Q(1, 2 ** min(e, bits(U) + 256)) for e in (power - D, power))
-        second = 2 * (h * far + U * (root(Q(2**odd)) + near)) if self.sides else Q(0)
-        first = (4 if self.sides else 1) * (self.start2 + h)
-        for c, e in ((Q(1), log2_norm), (norm_squared, 0)):  # each claims |x|² ≤ c·4^e
-            require(c is None or (fits(first, c, e) and fits(second**2, c, e - power)), "too low")
+        second = h * far + U * (root(Q(2**odd)) + near)
+        terms = [(self.start2 + h, 1), (second**2, power + 1)] if self.sides else [(self.start2, 0)]
+        for c, e in terms:  # |x|² is at most the largest c·4^e
+            require(fits(c, Q(1), log2_norm - e), "the exponent is too low")
+            require(norm_squared is None or fits(c, norm_squared, -e), "the value is too low")
 
     def paper(self, norm_squared: Q, normalised_kappa_squared: Q) -> None:
         """Theorem 6.1 (h = 0), or if b ≠ 0 (7.1) on the rows (a, −b) and (0, 1), both corrected:
@@ -327,7 +352,8 @@ class Checker:
         sparse = [[(j, x) for j, x in enumerate(row) if x] for row in basis]
         pivots = [entries[0][0] for entries in sparse]
         require(pivots == sorted(set(pivots)), "the basis is not in echelon form")
-        parities = {0: 0}  # the lines' coordinates modulo 2, as bits, under their leading bit
+        # The lines have the basis's rank if their coordinates have it modulo 2, which is quick.
+        parities = {0: 0}  # independent coordinates as bits, each under its leading bit
         for done, line in enumerate(lines):
             self.tell("rows", done, len(lines))
             rest, odd = list(line), 0
@@ -349,21 +375,19 @@ class Checker:
         rows, offset = [a.top for a, _, _ in self.sides], self.start.plus(-1, centre)
         ends = [a.bottom * (b + self.past_wall * (a @ a) - a @ centre) for a, _, b in self.sides]
         sides = [(dot(p, p), ceil(scale * end)) for p, end in zip(rows, ends)]
-        size = cache(lambda B: volume([rows[i] for i in B]))
-        level, top = {frozenset[int](): 0}, 0  # R² for the sets of one size; the largest so far
+        size = lru_cache(2**20)(lambda B: volume([rows[i] for i in B]))
         m = len(first_basis(rows)[0])
         tick = self.counter("sets", sum(comb(len(rows), j) for j in range(m)))
-        for _ in range(m):
-            below, level = level, {}
-            for B, R2 in below.items():
+        R2 = {frozenset[int](): 0}  # only some sets get a radius
+        for members in range(m):
+            for B in [B for B in R2 if len(B) == members]:
                 tick()
                 for i, (p2, h) in enumerate(sides):
-                    d, D = size(B), size(B | {i})
-                    E = h + isqrt((p2 * d - D) * R2 // d) + 1 if D and i not in B else 0
-                    if E > 0:
-                        level[B | {i}] = max(level.get(B | {i}, 0), R2 + E * E * d // D + 1)
-            top = max([top, *level.values()])
-        r2 = offset @ offset + top / scale**2
+                    d, D = size(B), 0 if i in B else size(B | {i})
+                    E = h + isqrt((p2 * d - D) * R2[B] // d) + 1
+                    if D > 0 and E > 0:
+                        R2[B | {i}] = max(R2.get(B | {i}, 0), R2[B] + E * E * d // D + 1)
+        r2 = offset @ offset + max(R2.values()) / scale**2
         at_least(norm_squared, add_lengths(centre @ centre, r2))
         within(ranges, [centre.plus(side * root(r2), Vector((1,) * self.n)) for side in (-1, 1)])
 
@@ -395,14 +419,15 @@ class Checker:
         basis = [rows[i] for i in first_basis(columns)[0]]
         kept, minor = first_basis(basis)  # on these columns, volume/det² is one number for bases
         top, bottom = (limit * volume(basis) / minor**2).as_integer_ratio()
-        sizes, light = range(1 if any_size else len(basis), len(basis) + 1), floor(limit)
+        light = floor(limit)  # a volume is at least 1, so no set of this weight is thin
+        sizes = range(1 if any_size else len(basis), len(basis) + 1)
         counts = [sum(comb(k - i, size) for size in sizes) for i in range(k)]  # from row i on
 
         def walk(chosen: list[int], left: Matrix, pivot: int, weight: int) -> Iterator[list[int]]:
             """Extend `chosen`, of this pivot and weight, by later rows: `left` has their minors."""
             first, more = k - len(left[0]), len(left)
             later = [*zip(range(first, k), *left)]
-            for i, *minors in later if any_size else ():  # a volume sums all the squared minors
+            for i, *minors in later if any_size else ():  # volume ≥ Σ minor² (Cauchy–Binet)
                 if 0 < dot(minors, minors) * limit.numerator < weight * w[i] * limit.denominator:
                     yield [*chosen, i]
             if more == 2:  # the last rows (x, y) and (u, v) give det = (xv − yu)/pivot
@@ -410,8 +435,8 @@ class Checker:
                 far = isqrt(bar * w[first] ** 2 // top)  # a quick first test
             for place, i in enumerate(range(first, k - 1 if any_size else k - more + 1)):
                 if weight * prod(w[i : i + more]) <= light:
-                    return  # a volume is at least 1, and weights only fall from here
-                if (k - i) ** more > 10**4 or not chosen:
+                    return  # weights only fall from here
+                if (k - i) ** more > 10**4 or not chosen:  # small branches go unreported
                     self.tell("subsets", counts[0] - counts[chosen[0] if chosen else i], counts[0])
                 if more == 2:
                     _, x, y = later[place]
@@ -476,46 +501,41 @@ class Checker:
     def polytope(
         self, norm_squared: Q, ranges: Ranges, basis: list[Vector], radius: Whole, pieces: Pieces
     ) -> None:
-        """In a piece, a step slides x towards the row's wall, or jumps from it into the next."""
+        """In a piece, a step slides x towards the row's wall, or jumps from it into the next.
+        Points are (y, 1) with x = x₀ + Σ y_i·e_i, and a facet c holds those with c·(y, 1) ≥ 0."""
         require(self.over == 1, "it does not cover λ > 1")
-        m, labels, landings = len(basis), frozenset(range(len(basis) + 1)), set[Vector]()
+        m, landings = len(basis), set[Vector]()
         require(m <= 8 and radius > 0 and all(any(e.top) for e in basis), "the frame is unfit")
-        # The frame is the simplex y_i ≥ −radius, Σy_i ≤ radius, from which each piece is cut.
-        frame = [[*(-1 if i == m else int(i == j) for j in range(m)), radius] for i in range(m + 1)]
-        tips = [[radius * (m if i == j else -1) for j in range(m)] for i in range(m + 1)]
-        corners = {labels - {i}: Vector((*tip, 1)) for i, tip in enumerate(tips)}
+        frame, corners = simplex(m, radius)
         faces: list[Matrix] = [[*frame, *facets] for facets, _ in pieces]
-
-        def span(x: Vector, y: Vector) -> Vector:  # x + Σ y_i·e_i
-            return reduce(lambda x, i: x.plus(Q(y.top[i], y.bottom), basis[i]), range(m), x)
-
-        def inside(piece: int, points: set[Vector]) -> None:
-            for facet in faces[piece]:
-                require(all(dot(facet, p.top) >= 0 for p in points), "a point leaves its piece")
-
         require(all(len(facet) == m + 1 for facet in chain(*faces)), "a facet has a wrong length")
-        inside(0, {Vector((0,) * m + (1,))})
-        tick = self.counter("cuts", sum(len(facets) + len(self.sides) for facets, _ in pieces))
-        for piece, (facets, following) in enumerate(pieces):
+        require(inside(faces[0], {Vector((0,) * m + (1,))}), "the first piece misses the start")
+        moves = [self.in_coordinates(side, basis) for side in self.sides]
+        tick = self.counter("cuts", sum(len(facets) + len(moves) for facets, _ in pieces))
+        for own, (facets, following) in zip(faces, pieces):
             body = corners
             for label, facet in enumerate(facets, m + 1):
                 tick()
                 body = clip(body, label, facet)
-            for i, (a, _, b) in enumerate(self.sides):
+            for i, (d, guard) in enumerate(moves):
                 tick()
-                d = vector([*(a @ e / (e @ e) for e in basis), 0])
-                require(span(Vector((0,) * self.n), d) == a, "the basis does not resolve a row")
-                guard = vector([*(-(a @ e) for e in basis), b - a @ self.start]).top
                 # The facets that reach the violated side must not face the slide along d.
                 beside = {j for key, y in body.items() if dot(guard, y.top) > 0 for j in key}
-                require(all(dot(faces[piece][j], d.top) >= 0 for j in beside), "a slide leaves")
-                wall = set(clip(clip(body, -1, guard), -2, [-x for x in guard]).values())
+                require(inside([own[j] for j in beside], {d}), "a slide leaves its piece")
+                wall = set(clip(clip(body, -1, guard), -2, [-c for c in guard]).values())
                 jumps = wall | {z.plus(self.past_wall, d) for z in wall}
-                inside(following[i], jumps)
+                require(inside(faces[following[i]], jumps), "a jump misses the next piece")
                 landings |= jumps
-        hull = [self.start, *(span(self.start, y) for y in landings)]
+        hull = [self.start, *(combination(self.start, y.entries(), basis) for y in landings)]
         within(ranges, hull)
         at_least(norm_squared, max(x @ x for x in hull))
+
+    def in_coordinates(self, side: Row, basis: list[Vector]) -> tuple[Vector, Integers]:
+        """The (d, 0) that a step of size 1 adds to (y, 1), and the facet that means a·x ≤ b."""
+        a, _, b = side
+        d = [a @ e / (e @ e) for e in basis]
+        require(combination(self.origin, d, basis) == a, "the basis does not resolve a row")
+        return vector([*d, 0]), vector([*(-(a @ e) for e in basis), b - a @ self.start]).top
 
 
 def at_least(claimed: Q, proved: Q) -> None:
@@ -524,41 +544,40 @@ def at_least(claimed: Q, proved: Q) -> None:
 
 def within(ranges: Ranges, points: list[Vector]) -> None:
     require(len(ranges) == len(points[0].top), "there must be one range a coordinate")
-    for j, (low, high) in enumerate(ranges):
-        require(all(low <= Q(x.top[j], x.bottom) <= high for x in points), "a range is short")
+    for (low, high), *values in zip(ranges, *(x.entries() for x in points)):
+        require(low <= min(values) and max(values) <= high, "a range is short")
 
 
 Relation = Literal[">", ">=", "="]
 INSTANCE = {"A": list[Vector], "b": list[Q], "relations": list[Relation], "x0": Vector, "U": Q}
 MODEL = {"step": Literal["bounded", "constant", "projection"], "relaxation": Q}
 OUTLINE = {"format": str, "version": int, "claims": list, "model": MODEL, "instance": INSTANCE}
-BOUND = "every iterate has |x|² ≤ {up[norm_squared]}"
-RANGES = BOUND + " and {down[ranges]} ≤ x ≤ {up[ranges]}"
-STATEMENTS = {  # the methods, quickest first
+BOUND = "every iterate has |x|² ≤ {norm_squared↑}"
+RANGES = BOUND + " and {ranges↓} ≤ x ≤ {ranges↑}"
+STATEMENTS = {  # the methods, quickest first; an arrow says which way a long number is rounded
     "feasible": "the system has a solution",
     "infeasible": "the system has no solution",
-    "margin": "some w ≠ 0 has a·w ≥ γ|w| on every row, with γ > 0 and γ² ≥ {down[squared]}",
-    "witness": "a run reaches |x|² ≥ {down[norm_squared]} within {up[steps]} steps",
-    "bitlength": "every iterate has |x| ≤ 2^{up[log2_norm]}",
-    "horizon": BOUND + ", for the first {down[steps]} steps",
+    "margin": "some w ≠ 0 has a·w ≥ γ|w| on every row, with γ > 0 and γ² ≥ {squared↓}",
+    "witness": "a run reaches |x|² ≥ {norm_squared↓} within {steps↑} steps",
+    "bitlength": "every iterate has |x| ≤ 2^{log2_norm↑}",
+    "horizon": BOUND + ", for the first {steps↓} steps",
     **dict.fromkeys(("fejer", "lattice", "paper", "ladder"), BOUND),
     **dict.fromkeys(("centred", "polytope", "orbit"), RANGES),
-    "kappa": "κ² is {enclosed[squared]}",
+    "kappa": "κ² is {squared}",
 }
 CLAUSES = {  # added unless the field is null or false
-    "bitlength": ("norm_squared", " and |x|² ≤ {up[norm_squared]}"),
-    "margin": ("updates", ", and no run makes more than {up[updates]} updates"),
-    "orbit": ("horizon", ", for the first {down[horizon]} steps"),
+    "bitlength": ("norm_squared", " and |x|² ≤ {norm_squared↑}"),
+    "margin": ("updates", ", and no run makes more than {updates↑} updates"),
+    "orbit": ("horizon", ", for the first {horizon↓} steps"),
     "kappa": ("normalised", ", once the rows are scaled to length 1"),
 }
 
 
 def restate(method: str, claim: dict[str, Any]) -> str:
-    given = {name: x for name, x in claim.items() if x is not None and x is not False}
-    numbers = {k: x for k, x in given.items() if isinstance(x, int | Q) or k == "ranges"}
-    down, up, both = ({k: shown(x, way) for k, x in numbers.items()} for way in (floor, ceil, None))
     field, clause = CLAUSES.get(method, ("", ""))
-    return (STATEMENTS[method] + clause * (field in given)).format(down=down, up=up, enclosed=both)
+    absent = claim.get(field) is None or claim[field] is False
+    text, ways = STATEMENTS[method] + ("" if absent else clause), {"↑": ceil, "↓": floor}
+    return re.sub(r"{(\w+)([↑↓]?)}", lambda m: shown(claim[m[1]], ways.get(m[2])), text)
 
 
 def shown(x: Any, way: Any = None) -> str:
@@ -566,9 +585,11 @@ def shown(x: Any, way: Any = None) -> str:
     if isinstance(x, list):
         entries = [entry[way is ceil] if isinstance(entry, tuple) else entry for entry in x[:8]]
         return f"({', '.join(shown(entry, way) for entry in entries)}{', …' * (len(x) > 8)})"
-    e = (x.numerator.bit_length() - x.denominator.bit_length()) * 30103 // 100000 - 7
+    if bits(x) < 50:
+        return str(x)
+    e = (x.numerator.bit_length() - x.denominator.bit_length()) * 30103 // 100000 - 7  # 8 digits
     low, high = (f"{Decimal(f'{step(x / Q(10) ** e)}e{e}'):g}" for step in (floor, ceil))
-    return str(x) if bits(x) < 50 else {floor: low, ceil: high}.get(way, f"[{low}, {high}]")
+    return {floor: low, ceil: high, None: f"[{low}, {high}]"}[way]
 
 
 @lru_cache(2**16)
@@ -623,13 +644,14 @@ def read(path: Path, tell: Tell) -> tuple[Checker, list[tuple[str, dict[str, Any
         raise Refusal(f"it cannot be read: {error}") from None
     except (KeyError, TypeError):
         raise Refusal("it is not an exactbound certificate") from None
-    *_, written, model, instance = parse(data, OUTLINE, n, "certificate").values()
-    (A, b, relations, start, U), (step, lam) = instance.values(), model.values()
+    whole = parse(data, OUTLINE, n, "certificate")
+    A, b, relations, start, U = whole["instance"].values()
+    step, lam = whole["model"].values()
     require(len(A) == len(b) == len(relations) > 0, "A, b and relations must have one length")
     require(U >= 0 and 0 < lam <= 2, "U must be at least 0, and λ above 0 and at most 2")
     require(methods, "it makes no claim")
     claims = []
-    for method, claim in zip(methods, written):
+    for method, claim in zip(methods, whole["claims"]):
         require(method in [*STATEMENTS], f"the method {str(method)[:20]!a} is unknown")
         fields = dict(getattr(Checker, method).__annotations__)
         del fields["return"], claim["method"]

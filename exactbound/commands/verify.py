@@ -169,10 +169,12 @@ def _compare(
 ) -> Comparison:
     system = as_system(source, **reading)
     model, named = StepModel.of(system, **given), given.keys() | _keys(source)
-    start = tuple(mpq(x, rules.start.bottom) for x in rules.start.top)
     unbounded = "step_bound" in given and rules.step == "projection"  # U then limits no step
     parts = {  # whether it is given, and whether it agrees
-        "the start": (named & {"start", "x0"} or any(system.start), model.start == start),
+        "the start": (
+            named & {"start", "x0"} or any(system.start),
+            all(map(_same, model.start, rules.start.entries())),
+        ),
         "the step bound": (
             named & {"step_bound", "U"} or system.step_bound != 1,
             _same(model.step_bound, rules.U) and not unbounded,
