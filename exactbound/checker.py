@@ -453,19 +453,20 @@ class Checker:
     def witness(self, norm_squared: Q, x: Vector, steps: Whole, run: Run) -> None:
         """A block is a translation, so if its first and last passes are legal, all are."""
         here, made = self.start, 0
-        for done, (repeat, moves) in enumerate(run):
-            self.tell("blocks", done, len(run))
+        tick = self.counter("moves", sum(len(moves) * (1 + (repeat > 1)) for repeat, moves in run))
+        for repeat, moves in run:
             require(repeat == 1 or (repeat > 1 and self.step != "projection"), "a bad repeat")
-            there, taken = self.one_pass(here, moves)
+            there, taken = self.one_pass(here, moves, tick)
             if repeat > 1:
-                there, _ = self.one_pass(here.plus(repeat - 1, there.plus(-1, here)), moves)
+                there, _ = self.one_pass(here.plus(repeat - 1, there.plus(-1, here)), moves, tick)
             here, made = there, made + repeat * taken
         require(here == x and made == steps and norm_squared <= x @ x, "the run ends elsewhere")
 
-    def one_pass(self, x: Vector, moves: Moves) -> tuple[Vector, int]:
+    def one_pass(self, x: Vector, moves: Moves, tick: Callable[[], None]) -> tuple[Vector, int]:
         """A move of size t is ⌈t/U⌉ steps. As a·x grows, all are legal if the last one is."""
         made = 0
         for side, t in ((self.sides[i], t) for i, t in moves):
+            tick()
             if t is None:
                 self.needs("projection")
                 last, t, steps = x, self.lam * (side.b - side.a @ x) / (side.a @ side.a), 1

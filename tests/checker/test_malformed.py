@@ -134,7 +134,7 @@ def test_alone_it_checks_one_method(alone):
 
 def test_alone_each_search_states_its_size(alone):
     said = "".join(alone(path.read_text()).stderr for path in FIXTURES)
-    for what in ("subsets", "parts of a basis", "sets", "states", "cuts", "blocks", "rows"):
+    for what in ("subsets", "parts of a basis", "sets", "states", "cuts", "moves", "rows"):
         assert re.search(rf"up to \d+ {what}: ", said), what
 
 

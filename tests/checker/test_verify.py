@@ -66,6 +66,15 @@ def test_a_time_limit_is_not_a_pass(cli, tmp_path):
     assert (outcome.status, outcome.json["holds"]) == (3, None)
 
 
+def test_a_time_limit_stops_one_long_block(tmp_path):
+    run = [{"repeat": "1", "moves": [[0, None]] * 5000}]  # each step adds 1,000 digits to x
+    claim = {"method": "witness", "norm_squared": "0", "x": ["0"], "steps": "0", "run": run}
+    path = written(
+        tmp_path, claim, rows=[[1]], b=[1], step="projection", relaxation="1/" + "7" * 999
+    )
+    assert exactbound.verify(path, time_limit=0.2).holds is None
+
+
 def test_a_hopeless_enumeration_states_its_cost(tmp_path, monkeypatch):
     monkeypatch.setattr("exactbound.commands.verify.REPORTS_ALLOWED", 9)
     result = exactbound.verify(hard(tmp_path, 200, 8))
