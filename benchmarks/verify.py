@@ -1,6 +1,7 @@
 """How fast certificates are written and checked: python -m benchmarks.verify."""
 
 import random
+from itertools import product
 from math import comb
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -33,6 +34,7 @@ def real(files):
 def enumerations(path):
     print_header("Instance", "Claim", "Bases", "Producing, s", "Checking, s", "Millions a second")
     systems = [*real(TABLES), *((f"random {k} × {n}", drawn(k, n)) for k, n in SHAPES)]
+    systems.append(("±1, mostly tied, 20 × 6", System([*product((1,), *[(1, -1)] * 5)][:20])))
     for name, system in systems:
         bases = comb(len(set(system.numerators)), system.rank)
         producers = {
@@ -41,7 +43,7 @@ def enumerations(path):
         }
         for method, produce in producers.items():
             producing, checking = timed(produce)[1], check(path, method)
-            speed = f"{bases / checking / 1e6:.1f}"
+            speed = f"{bases / checking / 1e6:.3g}"
             print_row(name, method, f"{bases:,}", f"{producing:.2f}", f"{checking:.2f}", speed)
 
 
