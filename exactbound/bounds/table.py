@@ -62,8 +62,3 @@ def attempt(problem: Problem, names: Iterable[str]) -> Attempts:
         except NotDecided as reason:
             attempts.skipped[name] = str(reason)
     return attempts
-
-
-def best_bound(problem: Problem) -> Bound | None:
-    """The least bound that the usual methods give, if any applies."""
-    return attempt(problem, usual_methods()).best

@@ -36,8 +36,7 @@ def command(file: str, as_json: bool, **given: Any) -> int:
     """Prove a bound on every iterate of every run."""
     from exactbound.commands.certify import certify
 
-    options.check_output(given["checkpoint"], file)
-    options.check_output(given["output"], file, given["checkpoint"] or file)
+    options.check_search_outputs(file, given)
     system = options.read_system(file, given)
     result = certify(system, **given)
     return console.finish(result, lambda: _lines(system, result, given["output"]), as_json, system)

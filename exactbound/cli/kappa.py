@@ -28,8 +28,7 @@ def command(file: str, as_json: bool, **given: Any) -> int:
     """Find kappa, the reciprocal of the least nonzero volume of rows."""
     from exactbound.commands.kappa import kappa
 
-    options.check_output(given["checkpoint"], file)
-    options.check_output(given["output"], file, given["checkpoint"] or file)
+    options.check_search_outputs(file, given)
     system = options.read_system(file, given)
     result = kappa(system, **given)
     return console.finish(result, lambda: _lines(system, result, given["output"]), as_json, system)

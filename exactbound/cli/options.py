@@ -70,6 +70,11 @@ def read_system(file: str, options: dict[str, Any]) -> "System":
     return load(file, **{name: value for name, value in given.items() if value is not None})
 
 
+def check_search_outputs(file: str, options: dict[str, Any]) -> None:
+    check_output(options["checkpoint"], file)
+    check_output(options["output"], file, options["checkpoint"] or file)
+
+
 def check_output(output: str | None, *inputs: str) -> None:
     """Refuse, before any work, an output that cannot be written or would replace an input."""
     if output is None:

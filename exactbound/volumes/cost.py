@@ -26,7 +26,7 @@ class Cost(NamedTuple):
     def of(cls, goals: Sequence[Volume], sizes: Sequence[int]) -> "Cost":
         lines = goals[0].lines
         count, rank, judging = len(lines), lines.rank, lines.gram_work(lines.rank)
-        setup = count * judging // 2
+        setup = 2 * count * judging
         depth = min(max(sizes) - 1, rank - 2)
         return cls(
             sum(comb(count, size) for size in sizes),
@@ -37,7 +37,7 @@ class Cost(NamedTuple):
         )
 
     @property
-    def count(self) -> str:
+    def size(self) -> str:
         if self.subsets < 10**12:
             return f"{self.subsets:,} subset{'s' * (self.subsets != 1)}"
         return f"about {decimal(mpq(self.subsets), 'up', 2)} subsets"
@@ -49,4 +49,4 @@ class Cost(NamedTuple):
             if amount < 2 * factor:
                 break
             amount, unit = amount / factor, larger
-        return f"searching {self.count} would take roughly {decimal(amount, 'up', 2)} {unit}"
+        return f"searching {self.size} would take roughly {decimal(amount, 'up', 2)} {unit}"

@@ -98,10 +98,10 @@ class Driver:
         return Task(first, last, self.history[stage][1], allowance)
 
     def _merge(self, found: list[Record]) -> None:
-        self.done += 1
         merged = [new if new.value < old.value else old for old, new in zip(self.records, found)]
         if merged != self.records:
-            self.history.append((self.done, merged))
+            self.history.append((self.done + 1, merged))
+        self.done += 1  # last, so that no interrupt can save a shard as done without its records
 
     def _await(self, future: Future[Finding], advance: Advance) -> Finding | None:
         while not self.budget.expired():
@@ -143,8 +143,8 @@ class Driver:
         def save(always: bool = False) -> None:
             nonlocal due
             if always or monotonic() >= due:
-                history = {**dict(self.history), self.done: self.records}
-                checkpoint.save(name, [self._stage(*entry) for entry in history.items()])
+                history = {self.done: self.records} | dict(self.history)
+                checkpoint.save(name, [self._stage(*entry) for entry in sorted(history.items())])
                 due = monotonic() + SAVE_SECONDS
 
         try:

@@ -57,7 +57,7 @@ def _try_each(
     goals: Sequence[Volume], records: list[Record], sizes: list[int], cost: Cost, budget: Budget
 ) -> Outcome:
     lines = goals[0].lines
-    with progress(f"trying {cost.count}", cost.subsets) as advance:
+    with progress(f"trying {cost.size}", cost.subsets) as advance:
         for size in sizes:
             wanting = [place for place, goal in enumerate(goals) if size in goal.sizes]
             for subset in combinations(range(len(lines)), size):
@@ -88,7 +88,7 @@ def _filter(
         return Outcome(driver.records, filtered=True)
     if not affordable:
         return Outcome(driver.records, cost.excuse(cost.filtered // NOMINAL_CORES))
-    if driver.finish(inf if timed or cluster.patient else allowance, f"searching {cost.count}"):
+    if driver.finish(inf if timed or cluster.patient else allowance, f"searching {cost.size}"):
         return Outcome(driver.records, filtered=True)
     share = 100 * driver.done // len(driver.shards)
-    return Outcome(driver.records, f"time ran out {share}% of the way through {cost.count}")
+    return Outcome(driver.records, f"time ran out {share}% of the way through {cost.size}")

@@ -88,7 +88,7 @@ def _dependent(random, k, n):
 
 def _scaled(by_row):
     def make(random, k, n):
-        scales = [Fraction(10) ** random.randint(-300, 300) for _ in range(k + n)]
+        scales = [Fraction(10) ** random.choice([-300, -9, 0, 0, 9, 300]) for _ in range(k + n)]
         return [
             [random.randint(-5, 5) * scales[i if by_row else j] for j in range(n)] for i in range(k)
         ]

@@ -70,6 +70,28 @@ def test_resuming_does_only_what_is_left(tmp_path):
     assert 0 < second.count < whole.count
 
 
+def test_an_interrupt_at_any_line_of_a_merge_loses_no_record(tmp_path):
+    def interrupt_after(lines):
+        def trace(frame, event, _):
+            nonlocal lines
+            if frame.f_code.co_name != "_merge":
+                return None
+            if (lines := lines - (event == "line")) < 0:
+                raise KeyboardInterrupt
+            return trace
+
+        return trace
+
+    system, tracer = System(ROWS), sys.gettrace()
+    expected = kappa(system).normalised_squared
+    for lines in range(12):
+        sys.settrace(interrupt_after(lines))
+        with pytest.raises(KeyboardInterrupt):
+            kappa(system, checkpoint=tmp_path / str(lines))
+        sys.settrace(tracer)
+        assert kappa(system, checkpoint=tmp_path / str(lines)).normalised_squared == expected
+
+
 def test_a_version_1_checkpoint_resumes(tmp_path):
     path = tmp_path / "saved.json"
     path.write_bytes(FIXTURE.read_bytes())

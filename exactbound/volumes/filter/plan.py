@@ -6,7 +6,7 @@ from operator import mul
 from typing import NamedTuple
 
 import numpy as np
-from gmpy2 import mpq
+from gmpy2 import context, mpfr, mpq, mpz, rec_sqrt
 
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.filter.logs import NEVER, log_root
@@ -73,22 +73,25 @@ def _graded_frame(lines: Lines) -> tuple[np.ndarray, list[mpq]]:
 
     Thin directions come out stretched, so badly scaled data costs the filter no accuracy.
     """
-    residuals, previous = list(lines.norms), 1  # Gram determinants of the pivots and one more line
-    minors: list[tuple[list[int], int, int]] = []
-    coordinates, squares = [], []
-    for _ in range(lines.rank):
-        _, pivot = max(zip(map(mpq, residuals, lines.norms), range(len(lines))))
-        products = [sum(map(mul, lines.vectors[pivot], p)) for p in lines.vectors]
-        for earlier, lead, divisor in minors:  # Bareiss's recurrence: the division is exact
-            own = earlier[pivot]
-            products = [(lead * x - own * y) // divisor for x, y in zip(products, earlier)]
-        lead, norm = residuals[pivot], lines.norms[pivot]
-        sizes = (sqrt(x * x * norm / (lead * lead * n)) for x, n in zip(products, lines.norms))
-        coordinates.append([-size if x < 0 else size for size, x in zip(sizes, products)])
-        squares.append(mpq(lead, previous * norm))
-        residuals = [(lead * r - x * x) // previous for r, x in zip(residuals, products)]
-        minors.append((products, lead, previous))
-        previous = lead
+    vectors, norms = lines.vectors, list(map(mpz, lines.norms))
+    residuals, previous = norms, 1  # Gram determinants of the pivots and one more line
+    minors: list[tuple[list[mpz], mpz, mpz]] = []
+    squares = []
+    with context(precision=80):
+        shrinks, coordinates = list(map(rec_sqrt, map(mpfr, norms))), []
+        for _ in range(lines.rank):
+            _, pivot = max(zip(map(mpq, residuals, norms), range(len(lines))))
+            lead, chosen = residuals[pivot], list(map(mpz, vectors[pivot]))
+            products = [sum(map(mul, chosen, p)) for p in vectors]
+            for earlier, old_lead, divisor in minors:  # Bareiss's recurrence divides exactly
+                own = earlier[pivot]
+                products = [(old_lead * x - own * y) // divisor for x, y in zip(products, earlier)]
+            scale = 1 / (shrinks[pivot] * lead)
+            coordinates.append([float(x * scale * s) for x, s in zip(products, shrinks)])
+            squares.append(mpq(lead, previous * norms[pivot]))
+            residuals = [(lead * r - x * x) // previous for r, x in zip(residuals, products)]
+            minors.append((products, lead, previous))
+            previous = lead
     return np.array(coordinates), squares
 
 
