@@ -34,7 +34,7 @@ class Lattice:
     @cached_property
     def index(self) -> int:
         """The covolume of the lattice's image on `columns`."""
-        return prod(int(self._hermite[j, j]) for j in range(len(self.columns)))
+        return prod(row[j] for j, row in enumerate(self._hermite))
 
     @cached_property
     def covolume_squared(self) -> int:
@@ -45,32 +45,29 @@ class Lattice:
 
     def basis(self) -> list[list[int]]:
         """The Hermite form."""
-        form = self._hermite
-        if len(self.columns) < len(self.spanning[0]):
-            whole = fmpz_mat([list(row) for row in self.spanning])
-            lift, denominator = solve(fmpz_mat(self.projected(self.spanning)), whole)
-            form = form * lift / denominator
-        return [list(map(int, row)) for row in form.tolist()]
+        if len(self.columns) == len(self.spanning[0]):
+            return self._hermite
+        whole = fmpz_mat([list(row) for row in self.spanning])
+        lift, denominator = solve(fmpz_mat(self.projected(self.spanning)), whole)
+        return _integers(fmpz_mat(self._hermite) * lift / denominator)
 
     @cached_property
-    def _hermite(self) -> fmpz_mat:
+    def _hermite(self) -> list[list[int]]:
         # A few rows nearly always generate the whole lattice, and testing a row for membership
         # is far cheaper than reducing it. So rows join in growing batches, if they are new.
         rank, done = len(self.spanning), 0
-        form = _reduced(self.projected([*self.spanning, *self.rows[-8:]]))
-        while done < len(self.rows) and not form.is_one():
+        form = _integers(fmpz_mat(self.projected([*self.spanning, *self.rows[-8:]])).hnf())[:rank]
+        while done < len(self.rows) and any(row[j] != 1 for j, row in enumerate(form)):
             batch = self.projected(self.rows[done : 2 * done + rank + 8])
-            coordinates, denominator = solve(form.transpose(), fmpz_mat(batch).transpose())
+            solved, denominator = solve(fmpz_mat(form).transpose(), fmpz_mat(batch).transpose())
             if denominator == 1:
                 done += len(batch)
-                continue
-            remainders = (
-                [x % denominator for x in row] for row in coordinates.transpose().tolist()
-            )
-            new = [row for row, remainder in zip(batch, remainders) if any(remainder)]
-            form = _reduced([*([int(x) for x in row] for row in form.tolist()), *new[: rank + 8]])
+            else:
+                pairs = zip(batch, _integers(solved.transpose()))
+                new = [row for row, point in pairs if any(x % denominator for x in point)]
+                form = _integers(fmpz_mat(form + new[: rank + 8]).hnf())[:rank]
         return form
 
 
-def _reduced(rows: list[list[int]]) -> fmpz_mat:
-    return fmpz_mat(fmpz_mat(rows).hnf().tolist()[: len(rows[0])])
+def _integers(matrix: fmpz_mat) -> list[list[int]]:
+    return [list(map(int, row)) for row in matrix.tolist()]
