@@ -56,7 +56,7 @@ class Lattice:
         # A few rows nearly always generate the whole lattice, and testing a row for membership
         # is far cheaper than reducing it. So rows join in growing batches, if they are new.
         rank, done = len(self.spanning), 0
-        form = _integers(fmpz_mat(self.projected([*self.spanning, *self.rows[-8:]])).hnf())[:rank]
+        form = _integers(fmpz_mat(self.projected([*self.spanning, *self.rows[:8]])).hnf())[:rank]
         while done < len(self.rows) and any(row[j] != 1 for j, row in enumerate(form)):
             batch = self.projected(self.rows[done : 2 * done + rank + 8])
             solved, denominator = solve(fmpz_mat(form).transpose(), fmpz_mat(batch).transpose())

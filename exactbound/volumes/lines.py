@@ -67,9 +67,9 @@ class Lines:
 
     @property
     def lattice_work(self) -> int:
-        """Roughly the nanoseconds that a basis of the lattice takes, in all its columns."""
+        """Roughly the most nanoseconds that a basis of the lattice takes, in all its columns."""
         bits = self.rank * (self.norms[0].bit_length() // 2 + 1)
-        return self.rank * bits * (2 * self.rank + 100 * (len(self.vectors[0]) - self.rank))
+        return self.rank * bits * (self.rank**2 + 100 * (len(self.vectors[0]) - self.rank))
 
     def gram(self, subset: Sequence[int]) -> int:
         return gram_determinant([self.vectors[i] for i in subset])
