@@ -18,6 +18,7 @@ from exactbound.system import System
 
 DELIMITERS = ",;\t| "
 SAMPLE_LINES = 50
+_UNUSUAL = re.compile(r"[^-+\d./eE]")
 
 
 def read(file: File, options: ReadOptions) -> System:
@@ -35,7 +36,7 @@ def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
     def rows() -> Iterator[Record]:
         for line, cells in table.records:
             picked = [cells[j] for j in columns]
-            if spelling.plain_row(picked) != picked or re.search(r"[^-+\d./eE]", "".join(picked)):
+            if spelling.plain_row(picked) != picked or _UNUSUAL.search("".join(picked)):
                 picked = [spelling.plain(cell, f"line {line}") for cell in picked]
             yield line, picked
         spelling.finish()

@@ -53,7 +53,8 @@ class Spelling:
     def learn(self, rows: Iterable[tuple[str, list[str]]]) -> None:
         """Follow the first cell that has one reading only, such as 0,125 or 1,234.5."""
         for place, cells in rows:
-            for cell in cells if re.search("[.,]", "".join(cells)) else ():
+            text = "".join(cells)
+            for cell in cells if "." in text or "," in text else ():
                 if len(readings := _readings(cell)) == 1:
                     [self.mark] = readings
                     name = _NAMES[self.mark]

@@ -13,7 +13,6 @@ from exactbound.errors import InputError, quoted
 from exactbound.exact.numbers import Vector, parse_rational
 
 NUMERAL = re.compile(r"[+-]?(?=\.?\d)(\d*+)(?:\.(\d*+))?(?:[eE]([+-]?\d{1,4}))?", re.ASCII)
-FRACTION = re.compile(r"[+-]?\d++/0*+\d++", re.ASCII)
 ZERO = mpq(0)
 
 
@@ -112,10 +111,8 @@ class Arithmetic:
         return f"{name}, printed as {self.printing}" if self.printing else name
 
     def read(self, cells: list[str]) -> Box:
-        if self.precision and not self.printing:
-            floats = [self.precision.nearest(float(cell)) for cell in cells]
-            if all(map(isfinite, floats)) and self._hold(floats, cells):
-                return Box(tuple(map(mpq, floats)), (ZERO,) * len(cells))
+        if not self.printing and (floats := self.floats(cells)):
+            return Box(tuple(map(mpq, floats)), (ZERO,) * len(cells))
         x = tuple(map(_value, cells))
         if not self.printing:
             return Box(x, (ZERO,) * len(x))
@@ -124,13 +121,18 @@ class Arithmetic:
         radii = map(self.printing.radius, cells)
         return Box(x, tuple([max(radius, unit * abs(entry)) for radius, entry in zip(radii, x)]))
 
-    def _hold(self, floats: list[float], cells: list[str]) -> bool:
-        """Whether the text can be these floats, printed."""
-        return self.precision is FLOAT64 or all(map(prints_as, floats, cells))
+    def floats(self, cells: list[str]) -> list[float] | None:
+        """The floats of this precision that the text prints, if it can be such."""
+        if not self.precision:
+            return None
+        floats, wide = list(map(float, cells)), self.precision is FLOAT64
+        floats = floats if wide else list(map(self.precision.nearest, floats))
+        held = all(map(isfinite, floats)) and (wide or all(map(prints_as, floats, cells)))
+        return floats if held else None
 
 
 def _value(cell: str) -> mpq:
-    """The value of a cell that matches NUMERAL or FRACTION."""
+    """The value of a cell that is known to be a decimal or a fraction."""
     return parse_rational(cell) if "." in cell or "e" in cell.lower() else mpq(cell.lstrip("+"))
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget, progress
+from exactbound.budget import Advance, Budget, progress
 from exactbound.errors import at
 from exactbound.exact.linear import dot, moved, norm_squared
 from exactbound.exact.numbers import Vector, parse_rational
@@ -20,6 +20,9 @@ from exactbound.system import System
 
 REPLAY_DIGITS = 2_000
 SIMPLE_DENOMINATOR = 1_000
+FIRST_SINGLY = 300  # steps; fewer do not repay loading NumPy
+SHORT_STRETCH = 16
+STRETCH_CELLS = 5_000
 
 
 @dataclass(frozen=True)
@@ -73,24 +76,67 @@ class Audit:
             return self.arithmetic.read(self.trace.cells(step))
 
     def carry_out(self, budget: Budget, fixed_start: bool) -> None:
-        before = self.first
+        """Take steps singly and in stretches by turns, with more of whichever pays."""
         if fixed_start and not self._begins_at(self.model.start):
             self.illegal = Event(0, "wrong start", None, None, None)
             return
-        with progress("auditing", len(self.trace.rows)) as advance:
-            for step in range(1, len(self.trace.rows)):
-                if budget.expired():
-                    return
-                repeated = self.trace.rows[step] == self.trace.rows[step - 1]
-                after = before if repeated and before is not self.first else self.box(step)
-                if after.x == before.x:
-                    self.repeats += 1
-                elif not self._accept(step, before, after):
-                    return
-                if self.replay is not None or self.arithmetic == Arithmetic():
-                    self.drift.through = step
-                before, self.reached = after, step
-                advance(1)
+        last, singly = len(self.trace.rows) - 1, FIRST_SINGLY
+        longest = 1 + STRETCH_CELLS // self.system.dimension
+        with progress("auditing", last) as advance:
+            while self._singly(min(self.reached + singly, last), budget, advance):
+                begun, length = self.reached, 4 * SHORT_STRETCH
+                while self.reached < last and not budget.expired():
+                    goal = min(self.reached + min(length, longest), last)
+                    advance(self._stretch(goal))
+                    if self.reached < goal:
+                        break
+                    length *= 2
+                singly = 2 * singly if self.reached - begun < SHORT_STRETCH else 1
+
+    def _singly(self, goal: int, budget: Budget, advance: Advance) -> bool:
+        """Judge each step up to `goal`. Say whether the audit is to go on."""
+        before = self.box(self.reached) if self.reached else self.first
+        for step in range(self.reached + 1, goal + 1):
+            if budget.expired():
+                return False
+            repeated = self.trace.rows[step] == self.trace.rows[step - 1]
+            after = before if repeated and before is not self.first else self.box(step)
+            if after.x == before.x:
+                self.repeats += 1
+            elif not self._accept(step, before, after):
+                return False
+            before = after
+            advance(self._reach(step))
+        return goal < len(self.trace.rows) - 1
+
+    def _reach(self, step: int) -> int:
+        if self.replay is not None or self.arithmetic == Arithmetic():
+            self.drift.through = step
+        gained, self.reached = step - self.reached, step
+        return gained
+
+    def _stretch(self, goal: int) -> int:
+        """Accept the usual steps that come next, up to `goal`. Say how many there were."""
+        if self.model.kind == "projection" or not self.system.sides:
+            return 0
+        from exactbound.runs.stretch import usual_stretch
+
+        rows, drift, count = self.trace.rows, self.drift, 0
+        steps = [t for t in range(self.reached + 1, goal + 1) if rows[t] != rows[t - 1]]
+        cells = self.trace.cells(self.reached, *steps)
+        if found := usual_stretch(self.judge, self.arithmetic, cells, self.eta, self.replay):
+            count = len(found.recorded)
+            self.max_norm_squared = max(self.max_norm_squared, found.longest(found.recorded)[1])
+        if found and self.replay is not None:
+            drifts = found.recorded - found.replayed
+            self.replay, drift.vector = found.vector(found.replayed[-1]), found.vector(drifts[-1])
+            place, square = found.longest(drifts)
+            if square > drift.max_squared:
+                drift.max_squared, drift.max_step = square, steps[place]
+        end = steps[count] - 1 if count < len(steps) else goal
+        self.updates += count
+        self.repeats += end - self.reached - count
+        return self._reach(end)
 
     def _begins_at(self, start: Vector) -> bool:
         precision = self.arithmetic.precision

@@ -16,8 +16,6 @@ from exactbound.exact.numbers import MAX_DIGITS, parse_rational
 from exactbound.runs.arithmetic import (
     FLOAT32,
     FLOAT64,
-    FRACTION,
-    NUMERAL,
     PRECISIONS,
     Arithmetic,
     Precision,
@@ -32,6 +30,8 @@ ROUND_TRIP_DIGITS = 17
 USUAL_DIGITS = 6  # what %g prints
 FEWEST_DIGITS = 3  # that anyone prints an iterate to
 CONVINCING_BITS = 12
+NUMBER = r"[+-]?+(?=\.?\d)(?:\d++/0*+\d++|\d*+(?:\.\d*+)?+(?:[eE][+-]?+\d{1,4}+)?+)"
+NUMBERS = re.compile(f"{NUMBER}(?:\0{NUMBER})*+", re.ASCII)
 # The figures of a number such as 2.000001, which is off by a hair rather than rounded.
 HAIR = re.compile(r"(000|999|^.00|^.99).$")
 
@@ -52,7 +52,7 @@ def readings(trace: Trace, precision: str | None, printed: str | None) -> list[R
     if precision == "exact" or fractions or not (decimals or precision or printed):
         return [Reading(Arithmetic(None, stated), False)]
     stride = 1 + len(trace.rows) * len(trace.cells(0)) // SAMPLE_CELLS
-    cells = [cell for step in range(len(trace.rows))[::-stride] for cell in trace.cells(step)]
+    cells = trace.cells(*range(len(trace.rows))[::-stride])
     precisions = [(PRECISIONS[precision], False)] if precision else _precisions(cells)
     found = [
         Reading(Arithmetic(kind, printing), unsure or vague)
@@ -64,18 +64,16 @@ def readings(trace: Trace, precision: str | None, printed: str | None) -> list[R
 
 def _survey(trace: Trace) -> tuple[bool, bool]:
     """Check every number. Say whether any is a decimal, and whether any is a fraction."""
-    decimals = fractions = False
-    for step, cells in enumerate(trace):
-        for cell in cells:
-            match = (FRACTION if "/" in cell else NUMERAL).fullmatch(cell)
-            if match and len(cell) <= MAX_DIGITS:
-                fractions = fractions or match.lastindex is None
-                decimals = decimals or match.lastindex in (2, 3)
-            else:
+    for step, row in enumerate(trace.rows):
+        if len(row) <= MAX_DIGITS and NUMBERS.fullmatch(row):
+            continue
+        for cell in trace.cells(step):
+            if len(cell) > MAX_DIGITS or not NUMBERS.fullmatch(cell):
                 with at(trace.place(step)):
                     parse_rational(cell)
                     raise InputError(f"{quoted(cell)} must be written like 3, -3/7, 0.5 or 1e-9")
-    return decimals, fractions
+    decimals = any("." in row or "e" in row or "E" in row for row in trace.rows)
+    return decimals, any("/" in row for row in trace.rows)
 
 
 def _precisions(cells: list[str]) -> list[tuple[Precision | None, bool]]:

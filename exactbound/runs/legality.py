@@ -7,6 +7,7 @@ run that was rounded only to be recorded. The code's a·x − b, summed in any o
 γₙ₊₃(|a|·|x| + |b|) of the truth. In exact arithmetic all of these allowances are 0.
 """
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -48,7 +49,8 @@ class Judge:
         source = Random(0)
         self.probe = [source.gauss() for _ in range(system.dimension)]
         distinct = {side[2:]: j for j, side in reversed(list(enumerate(self.sides)))}.values()
-        self.bearings = sorted((self._bearing(self.sides[j].numerators), j) for j in distinct)
+        known = sorted((self._bearing(self.sides[j].numerators), j) for j in distinct)
+        self.bearings, self.by_bearing = array("d", [b for b, _ in known]), [j for _, j in known]
         # A projection also sums |a|², and may normalise the row first.
         roundings = 2 * system.dimension + 8 if model.kind == "projection" else 4
         self.gamma = precision.gamma(roundings) if precision else ZERO
@@ -79,10 +81,10 @@ class Judge:
         return float(sum(map(mul, floats, self.probe)) / hypot(*floats))
 
     def _likeliest(self, move: Vector) -> Iterator[int]:
-        bearing, known = self._bearing(move), self.bearings
-        middle = bisect_left(known, (bearing, 0))
-        below = ((bearing - known[i][0], known[i][1]) for i in reversed(range(middle)))
-        above = ((known[i][0] - bearing, known[i][1]) for i in range(middle, len(known)))
+        bearing, known, sides = self._bearing(move), self.bearings, self.by_bearing
+        middle = bisect_left(known, bearing)
+        below = ((bearing - known[i], sides[i]) for i in reversed(range(middle)))
+        above = ((known[i] - bearing, sides[i]) for i in range(middle, len(known)))
         return (side for _, side in merge(below, above))
 
     def _sizes(

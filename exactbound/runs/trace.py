@@ -1,6 +1,7 @@
 """Traces: one iterate a line, x₀ first."""
 
 import os
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -47,7 +48,7 @@ class Trace:
 
     name: str
     rows: list[str]
-    lines: list[int] | None = None
+    lines: Sequence[int] | None = None
 
     @classmethod
     def of(cls, source: Any, names: Sequence[str], exact: bool = False) -> "Trace":
@@ -58,7 +59,7 @@ class Trace:
             with at("the trace"):
                 texts = [_joined(_cells(row, t, exact), dimension, f"x{t}") for t, row in rows]
             return cls("the trace", texts)
-        texts, lines = [], []
+        texts, lines = [], array("L")
         with at(str(source)):
             header, records = read_cells(source)
             columns = _columns(header, names)
@@ -71,11 +72,8 @@ class Trace:
         if not self.rows:
             raise InputError(f"{self.name} has no iterates")
 
-    def __iter__(self) -> Iterator[list[str]]:
-        return map(self.cells, range(len(self.rows)))
-
-    def cells(self, step: int) -> list[str]:
-        return self.rows[step].split("\0")
+    def cells(self, *steps: int) -> list[str]:
+        return "\0".join(map(self.rows.__getitem__, steps)).split("\0")
 
     @property
     def opens_as_header(self) -> bool:
@@ -99,9 +97,9 @@ def _columns(header: list[str], names: Sequence[str]) -> list[int]:
 def _joined(cells: list[str], dimension: int, place: str) -> str:
     if len(cells) != dimension:
         raise InputError(f"{place} has {len(cells)} entries, but the dimension is {dimension}")
-    if any("\0" in cell for cell in cells):
+    if (text := "\0".join(cells)).count("\0") >= dimension:
         raise InputError(f"{place} holds a NUL character")
-    return "\0".join(cells).replace("−", "-")
+    return text.replace("−", "-")
 
 
 def _cells(row: Any, step: int, exact: bool) -> list[str]:
