@@ -7,6 +7,7 @@ from operator import mul
 
 import numpy as np
 from gmpy2 import mpq
+from numpy.typing import NDArray
 
 from exactbound import arrays
 from exactbound.crosscheck.kernels import Reals
@@ -25,16 +26,13 @@ class Reading:
     def __init__(self, training: Training, floats: Floats) -> None:
         self.training, self.floats = training, floats
         starts, columns, values = training.rows
-        distinct, places = np.unique(values, return_inverse=True)
-        if floats == "decimal" and distinct.dtype == np.float32:
-            distinct = distinct.astype(str).astype(float)  # doubles with the same shortest decimals
-        cells = list(map(repr, distinct.tolist())) if floats == "decimal" else distinct.tolist()
-        integers, self.denominator = Numerals().row(cells or [0])
-        self.doubles = (starts, columns, distinct.astype(float)[places])
-        entries, indices = np.array(integers, dtype=object)[places].tolist(), columns.tolist()
+        convert = _decimals if floats == "decimal" else _binary_fractions
+        integers, self.denominator, doubles = convert(values)
+        self.doubles = (starts, columns, doubles)
+        entries, indices = integers.tolist(), columns.tolist()
         self.rows = [(indices[a:b], entries[a:b]) for a, b in pairwise(starts.tolist())]
         self.decay = rational(training.decay, floats)
-        sizes = abs(distinct[distinct != 0]).astype(float)
+        sizes = abs(doubles[doubles != 0])
         self.safe = not len(sizes) or in_safe_range([mpq(sizes.min()), mpq(sizes.max())])
 
     def product(self, row: int, w: list[int]) -> int:
@@ -81,6 +79,25 @@ class Reading:
                 row[column] += sign * entry
             rows.append(row)
         return System.from_scaled(rows, [self.denominator] * len(rows))
+
+
+def _decimals(values: Reals) -> tuple[NDArray[np.object_], int, Reals]:
+    distinct, places = np.unique(values, return_inverse=True)
+    if distinct.dtype == np.float32:
+        distinct = distinct.astype(str).astype(float)  # doubles with the same shortest decimals
+    integers, denominator = Numerals().row(list(map(repr, distinct.tolist())) or [0])
+    # Adding 0 copies each integer, so that those of one row lie together in memory.
+    return np.array(integers, object)[places] + 0, denominator, distinct[places]
+
+
+def _binary_fractions(values: Reals) -> tuple[NDArray[np.object_], int, Reals]:
+    """Each double is 0, or an odd integer times a power of two."""
+    fractions, exponents = np.frexp(doubles := values.astype(float))
+    mantissas = np.ldexp(fractions, 53).astype(np.int64)
+    zeros = np.frexp(mantissas & -mantissas | 2**53 * (mantissas == 0))[1] - 1
+    powers = exponents - 53 + zeros
+    least = int(powers.min(initial=0))
+    return (mantissas >> zeros).astype(object) << (powers - least), 2**-least, doubles
 
 
 def in_safe_range(values: Iterable[mpq]) -> bool:
