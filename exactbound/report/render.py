@@ -44,6 +44,8 @@ _HANDOUT = _Form("handout.tex", "tex.jinja", "\n{}\n", tex.escape, _tex_math)
 def page(lesson: Lesson) -> str:
     """One HTML file that needs nothing else. Without Matplotlib it has no charts."""
     drawings = pictures.drawings(lesson) if find_spec("matplotlib") else {}
+    if lesson.body is None:  # a summary draws its own system alone
+        drawings = {name: each for name, each in drawings.items() if "erratum" not in name}
     charts = {name: partial(figures.inline, drawing) for name, drawing in drawings.items()}
     return _render(_PAGE, lesson, charts=charts, static=_static, places=graph.layout(lesson.names))
 

@@ -63,6 +63,8 @@ def test_a_summary_is_small_and_claims_no_check():
     assert explained("large").holds is None
     assert len(html("large")) < 250_000
     assert "and 284 more" in html("large")
+    assert 'data-name="erratum-1"' not in html("large")
+    assert 'data-name="erratum-1"' in html("rank 1")
     assert "not checked on this instance" in words(html("large"), "lemma-5-1")
     assert "Here." not in words(html("large"), "argument") + words(html("large"), "theorem-6-1")
 
