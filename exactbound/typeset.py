@@ -65,8 +65,9 @@ def latex(value: object) -> str:
             return _array("l", _cut(map(latex, value), r"\vdots"))
         entries = ", ".join(_cut(map(latex, value), r"\ldots"))
         return rf"\left({entries}\right)" if r"\frac" in entries else f"({entries})"
-    lines = map(text, textwrap.wrap(printable(str(value)), LINE_WIDTH))
-    return _array("l", _cut(lines, r"\vdots")) if len(str(value)) > LINE_WIDTH else text(str(value))
+    if len(words := str(value)) <= LINE_WIDTH:
+        return text(words)
+    return _array("l", _cut(map(text, textwrap.wrap(printable(words), LINE_WIDTH)), r"\vdots"))
 
 
 def norm_bound(norm_squared: mpq | None, log2_norm: int | None = None) -> str:

@@ -12,7 +12,7 @@ from gmpy2 import mpq
 from exactbound.bounds import fejer, ladder, orbit
 from exactbound.bounds.base import Bound, Problem, lines_of
 from exactbound.bounds.overshoot import overshoots
-from exactbound.bounds.table import METHODS, Attempts, attempt, usual_methods
+from exactbound.bounds.table import METHODS, attempt, usual_methods
 from exactbound.budget import Budget
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.commands.certify import VERDICT_SHARE
@@ -145,7 +145,9 @@ def _lesson(problem: Problem, proof: LemmasResult) -> Lesson:
     hurried = replace(problem, budget=replace(budget, seconds=min(budget.seconds, TIGHT_SECONDS)))
     if proof.body is not None:
         tight = attempt(hurried, [name for name, method in METHODS.items() if method.tight])
-        attempts = Attempts(*(usual | more for usual, more in zip(attempts, tight)))
+        attempts.bounds.update(tight.bounds)
+        attempts.skipped.update(tight.skipped)
+        attempts.inapplicable.update(tight.inapplicable)
     run = list(islice(takewhile(_short, iterates(problem.system, problem.model)), RUN_STEPS))
     return Lesson(
         problem.system,
