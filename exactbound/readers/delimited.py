@@ -55,6 +55,8 @@ def _table(text: str, options: ReadOptions) -> Table:
         grid = ((line, ["", *cells] if line == 1 else cells) for line, cells in grid)
     table = find_table(grid, options, spaced=delimiter == " ")
     table.point_is_usual = delimiter != ";"  # where semicolons are usual, 1.234 is a whole number
+    # Looking ahead for a decimal mark that never comes would hold every cell in memory.
+    table.may_have_marks = "." in text or ("," in text and (delimiter != "," or '"' in text))
     return table
 
 

@@ -37,14 +37,14 @@ def labelled(
     options = ReadOptions(
         label="y", positive=positive, negative=negative, bias=bias, margin=margin, floats=floats
     )
-    table = Table([*names, "y"], points, is_text=False)
+    table = Table([*names, "y"], points, may_have_marks=False)
     return labelled_system(table, Columns(table.names), len(names), options)
 
 
 def read(matrix: Any, options: ReadOptions, *notes: str) -> System:
     """A frame or an array, read as a file of the same table would be."""
     names, rows = _names_and_rows(matrix, options.get("floats") or "binary")
-    return to_system(Table(names, rows, notes=list(notes), is_text=False), options)
+    return to_system(Table(names, rows, notes=list(notes), may_have_marks=False), options)
 
 
 def _names_and_rows(matrix: Any, floats: Floats) -> tuple[list[str], Iterator[Record]]:

@@ -26,7 +26,8 @@ _TOTAL = re.compile(r"(grand |sub)?totals?:?", re.I)
 class Table:
     """Rows of one width, each with its number in the file. A column with no name has "".
 
-    `blank` are columns with nothing in them. Unless `is_text`, cells may be Python's numbers.
+    `blank` are columns with nothing in them. Unless `may_have_marks`, no cell is text with a
+    decimal mark, and cells may be Python's numbers.
     """
 
     names: list[str]
@@ -34,8 +35,8 @@ class Table:
     unit: str = "row"
     notes: list[str] = field(default_factory=list)
     blank: Sequence[int] = ()
-    is_text: bool = True
     point_is_usual: bool = True
+    may_have_marks: bool = True
 
     def columns(self) -> Columns:
         first = list(islice(self.records, 20))
@@ -46,7 +47,7 @@ class Table:
         spelling = Spelling(self.point_is_usual)
         if decimal is not None:
             spelling.obey(decimal)
-        elif self.is_text:
+        elif self.may_have_marks:
             self.records, ahead = tee(self.records)
             spelling.learn(
                 (f"{self.unit} {line}", [cells[j] for j in columns]) for line, cells in ahead
