@@ -68,9 +68,7 @@ def main():
     for name, (first, second) in {"threads": threads, "Dask worker processes": (one, two)}.items():
         print_row(name, f"{first:.1f} s", f"{second:.1f} s", f"{first / second:.2f}")
     count, sample = shard_costs(System(DRAW.normal(size=(1000, 6))), 12)
-    print(
-        f"\n1000×6 float64 has {count:,} shards, of {min(sample):.2f} to {max(sample):.2f} s."
-    )
+    print(f"\n1000×6 float64 has {count:,} shards, of {min(sample):.2f} to {max(sample):.2f} s.")
     print(f"Dask spent {overhead * 1e3:.1f} ms on a task.\n")
     costs = Random(0).choices(sample, k=count)
     print_header("Cores", "Projected time", "Efficiency")

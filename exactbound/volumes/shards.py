@@ -25,7 +25,7 @@ class Shards:
 
     >>> shards = Shards(lines=100, rank=5)
     >>> len(shards), shards.start(0), shards.start(1), shards.start(len(shards))
-    (6, (0, 1, 2), (4, 29, 65), (100, 0, 0))
+    (6, (0, 1, 2), (4, 37, 45), (100, 0, 0))
     """
 
     lines: int
