@@ -15,7 +15,9 @@ import numpy as np
 from flint import fmpz_mat
 
 from benchmarks.timing import data_file, print_header, print_row, timed
-from exactbound import System, certify, kappa, load
+from exactbound import StepModel, System, kappa, load
+from exactbound.bounds import ladder
+from exactbound.bounds.base import Problem
 from exactbound.volumes.lines import Lines
 
 SAMPLE = 20_000
@@ -62,9 +64,8 @@ def main(seed):
         lines = Lines.of(system)
         bases, (flint, numpy) = comb(len(lines), lines.rank), peer_rates(lines)
         result, seconds = timed(lambda system=system: kappa(system), 5)
-        ladder, climbing = timed(lambda system=system: certify(system, method="ladder"), 2)
+        _, climbing = timed(lambda s=system: ladder.bound(Problem(s, StepModel.of(s))), 3)
         assert result.exact
-        assert ladder.bound
         rate = bases / seconds
         ratios.append(rate / flint)
         speeds = f"{rate:.1e}", f"{rate / flint:,.0f}", f"{rate / numpy:,.0f}"

@@ -48,6 +48,18 @@ def test_the_ladder_is_the_least_top_radius(family, relaxation, filtered, monkey
     assert expected * (1 - mpq(1, 10**50)) <= lattice
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_the_filter_finds_the_highest_of_many_tied_bases(seed, monkeypatch):
+    random = Random(seed)
+    rows = [random.choices([-1, 1], k=5 + seed % 2) for _ in range(10)]
+    system = System(rows, [random.randint(-6, 6) * (seed % 3 == 0) for _ in rows])
+    monkeypatch.setattr(search, "SMALL_WORK", 0)
+    filtered = certify(system, method="ladder").bound.norm_squared
+    monkeypatch.setattr(search, "SMALL_WORK", 10**12)
+    plain = certify(system, method="ladder").bound.norm_squared
+    assert plain <= filtered <= plain * (1 + mpq(1, 10**6))
+
+
 @pytest.mark.parametrize(
     ("rows", "b", "size", "steps", "reached"),
     [

@@ -18,6 +18,7 @@ class Heights(NamedTuple):
     units: np.ndarray  # [line, column], in an orthonormal frame
     overshoots: np.ndarray  # each u₀/√K, rounded up
     growth: float  # q, rounded up
+    below_top: float  # Y² ≤ this·Σu₀² on any m − 1 lines; infinite if that is not known
     error: float  # of any squared volume
     blocks: np.ndarray  # Schur complements, one a depth
     stack: np.ndarray  # [depth]: the last member of the set
@@ -32,6 +33,7 @@ def fresh_heights(units: np.ndarray, overshoots: np.ndarray, growth: float) -> H
         units,
         overshoots,
         growth,
+        (1 + 1 / (rank - 2)) ** (rank - 2) if rank > 2 and not growth else np.inf,
         2 * rank**2 * (rank + 7) * 2.0**-53,
         np.empty((rank + 1, rank, rank)),
         np.empty(rank + 1, np.int64),
@@ -42,8 +44,8 @@ def fresh_heights(units: np.ndarray, overshoots: np.ndarray, growth: float) -> H
 
 
 @inlined
-def _find_volumes(space: Heights, basis: np.ndarray) -> bool:
-    """Every principal minor of the Gram matrix, by Cholesky steps shared depth first."""
+def _find_volumes(space: Heights, basis: np.ndarray, omitted: int) -> bool:
+    """The principal minors that omit at most so many lines, by shared Cholesky steps."""
     blocks, stack, rank = space.blocks, space.stack, basis.size
     for i in range(rank):
         for j in range(i, rank):
@@ -56,7 +58,7 @@ def _find_volumes(space: Heights, basis: np.ndarray) -> bool:
     while depth >= 0:
         stack[depth] += 1
         new = stack[depth]
-        if new == rank:
+        if new == rank or new - depth > omitted:
             depth -= 1
             members -= 1 << stack[max(depth, 0)]
             continue
@@ -75,10 +77,22 @@ def _find_volumes(space: Heights, basis: np.ndarray) -> bool:
 
 
 @inlined
-def highest_order(space: Heights, basis: np.ndarray) -> float:
-    """Put the basis in its best order, and bound R·vol(B̂)/√K. The closed form says 1."""
-    if not _find_volumes(space, basis):
-        return 1.0
+def _by_last_step(space: Heights, basis: np.ndarray) -> float:
+    """Y' ≤ Y + u₀v, with the closed form for Y. Where many bases tie, this discards most."""
+    highest, whole = 0.0, (1 << basis.size) - 1
+    for last in range(basis.size):
+        squares = 0.0
+        for other in range(basis.size):
+            overshoot = space.overshoots[basis[other]]
+            squares += 0.0 if other == last else overshoot * overshoot
+        volume = np.sqrt(space.volumes[whole - (1 << last)] + space.error)
+        height = np.sqrt(space.below_top * squares) + space.overshoots[basis[last]] * volume
+        highest = max(highest, height)
+    return highest
+
+
+@inlined
+def _by_every_order(space: Heights, basis: np.ndarray) -> float:
     rank, heights = basis.size, space.heights
     for members in range(1 << rank):
         heights[members] = 0.0
@@ -100,5 +114,14 @@ def highest_order(space: Heights, basis: np.ndarray) -> float:
         members -= 1 << space.lasts[members]
     for place in range(rank):
         basis[place] = space.stack[place]
-    height = float(np.sqrt(heights[-1])) * (1 + 2.0**-40)
+    return float(np.sqrt(heights[-1]))
+
+
+@inlined
+def bound_height(space: Heights, basis: np.ndarray, thorough: bool) -> float:
+    """Bound R·vol(B̂)/√K, of which the closed form says 1. If `thorough`, also order the basis."""
+    if not _find_volumes(space, basis, basis.size if thorough else 1):
+        return 1.0
+    height = _by_every_order(space, basis) if thorough else _by_last_step(space, basis)
+    height *= 1 + 2.0**-40
     return height if height < 1 else 1.0

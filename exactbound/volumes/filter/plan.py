@@ -120,7 +120,9 @@ def _largest_sums(terms: np.ndarray, most: int) -> np.ndarray:
 def _ladder_terms(goal: Volume) -> tuple[np.ndarray, float]:
     if not isinstance(goal, Chain):
         return np.empty(0), 0.0
-    # `highest_order` allows for the rounding here. The floor keeps its squares from underflow.
+    # `bound_height` allows for the rounding here. The floor keeps its squares from underflow.
     least = mpq(1, 2**400)
     overshoots = np.sqrt([float(max(u / goal.factor, least)) for u in goal.overshoots])
+    if not goal.growth:
+        return overshoots, 0.0
     return overshoots, sqrt(max(goal.growth, least)) if goal.growth < 1 / least else inf

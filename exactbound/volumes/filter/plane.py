@@ -13,7 +13,7 @@ import numpy as np
 
 from exactbound.compiled import inlined, part
 from exactbound.volumes.filter import residues
-from exactbound.volumes.filter.heights import Heights, highest_order
+from exactbound.volumes.filter.heights import Heights, bound_height
 from exactbound.volumes.filter.logs import power, rough_power
 from exactbound.volumes.filter.plan import Geometry
 from exactbound.volumes.filter.residues import Moduli, Residues
@@ -62,8 +62,12 @@ def _examine(context: Context, listener: Callable[[], None], i: int, j: int, cro
             talk.subset[place] = path.lines[place]
         talk.subset[depth], talk.subset[depth + 1] = i, j
         if goal == 0 and heights.overshoots.size:
-            charge(talk.board, listener, 3 * (depth + 4) << (depth + 2))
-            talk.height[0] = highest_order(heights, talk.subset)
+            for thorough in (False, True):
+                sets = 1 << (depth + 2) if thorough else 2 * (depth + 2)
+                charge(talk.board, listener, 4 * (depth + 4) * sets)
+                talk.height[0] = bound_height(heights, talk.subset, thorough)
+                if least > allowed * talk.height[0]:
+                    break
             if least > allowed * talk.height[0]:
                 continue
         tell(talk.board, listener, goal, depth + 2)

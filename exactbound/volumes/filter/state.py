@@ -29,7 +29,7 @@ class Talk(NamedTuple):
     board: np.ndarray
     limits: np.ndarray  # [goal]
     subset: np.ndarray
-    height: np.ndarray  # [0]: what `highest_order` said of the subset
+    height: np.ndarray  # [0]: what `bound_height` said of the subset
 
 
 class Path(NamedTuple):
