@@ -61,8 +61,13 @@ class Problem:
         return work in self._shared
 
 
-def lines_of(problem: Problem) -> Lines:
+def primitive_lines(problem: Problem) -> Lines:
     return Lines.of(problem.system)
+
+
+def lines_of(problem: Problem) -> Lines:
+    """The lines that searches run on, and that overshoots are listed by."""
+    return problem.shared(primitive_lines).sharpened()
 
 
 def outward(value: mpq) -> mpq:

@@ -13,7 +13,7 @@ from math import prod
 
 from gmpy2 import mpq, mpz
 
-from exactbound.bounds.base import Bound, Problem, lines_of, outward
+from exactbound.bounds.base import Bound, Problem, outward, primitive_lines
 from exactbound.bounds.overshoot import overshoots
 from exactbound.exact.linear import norm_squared
 from exactbound.volumes.chains import closed_form_factor
@@ -21,12 +21,13 @@ from exactbound.volumes.lines import MAX_LATTICE_WORK
 
 
 def bound(problem: Problem) -> Bound:
-    lines, (squares, growth) = problem.shared(lines_of), problem.shared(overshoots)
-    rank, covolume_squared, basis = min(len(lines), problem.system.dimension), 1, None
+    lines, (squares, growth) = problem.shared(primitive_lines), problem.shared(overshoots)
     if lines and lines.lattice_work <= MAX_LATTICE_WORK:
-        rank, covolume_squared = lines.rank, lines.lattice.covolume_squared
+        rank, kappa_squared = lines.rank, lines.kappa_squared_bound
         basis = [list(map(mpz, row)) for row in lines.lattice.basis()]
-    kappa_squared = mpq(prod(lines.norms[:rank]), covolume_squared)
+    else:
+        rank, basis = min(len(lines), problem.system.dimension), None
+        kappa_squared = mpq(prod(lines.norms[:rank]))
     top = closed_form_factor(squares, growth, rank) * kappa_squared if lines else 0
     return Bound(
         "lattice",

@@ -46,7 +46,11 @@ def corrected_norm_squared(system: System, model: StepModel, kappa_squared: mpq)
 
 def _kappa_squared(problem: Problem) -> mpq:
     system = problem.system
-    lines = problem.shared(lines_of) if system.homogeneous else Lines.of(system.homogenised())
+    lines = (
+        problem.shared(lines_of)
+        if system.homogeneous
+        else Lines.of(system.homogenised()).sharpened()
+    )
     if not lines:
         return mpq(1)
     goal = Volume(lines, unit_weights(lines))

@@ -11,13 +11,7 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactbound.exact.lattice import Lattice
-from exactbound.exact.numbers import scaled
-from exactbound.exact.rounding import sqrt
 from exactbound.volumes.lines import MAX_LATTICE_WORK, Lines, Subset
-
-# Rows with longer denominators than this have a covolume that no basis comes near.
-MAX_DENOMINATOR = 10**12
 
 
 class Record(NamedTuple):
@@ -29,7 +23,7 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True)
 class Volume:
-    """Find the basis of least nonzero det(PPᵀ)·∏ weights, P being its primitive vectors."""
+    """Find the basis of least nonzero det(PPᵀ)·∏ weights, P being its integer vectors."""
 
     lines: Lines
     weights: Sequence[mpq]
@@ -104,7 +98,7 @@ class Volume:
 
 
 class AnyVolume(Volume):
-    """The same among the subsets of every size. The weights are squares: see `row_weights`."""
+    """The same among the subsets of every size."""
 
     def first(self) -> Record:
         shortest = min(range(len(self.lines)), key=self._lengths.__getitem__)
@@ -118,21 +112,6 @@ class AnyVolume(Volume):
         longest = sorted((self._lengths[i] for i in self.lines.basis), reverse=True)
         growth = list(accumulate(longest, mul, initial=mpq(1)))
         return [size for size in range(2, rank + 1) if size == rank or growth[rank - size] > 1]
-
-    def floor(self, size: int) -> mpq:
-        return max(super().floor(size), self._covolume_squared if size == self.lines.rank else 0)
-
-    @cached_property
-    def _covolume_squared(self) -> mpq:
-        """That of the lattice of the rows themselves, if it can say more than that of the lines."""
-        lines = self.lines
-        long = self._denominators[1] > MAX_DENOMINATOR**lines.rank
-        if long or len(set(self.weights)) == 1 or lines.lattice_work > MAX_LATTICE_WORK:
-            return mpq(0)
-        multiples, denominator = scaled(sqrt(weight, "down") for weight in self.weights)
-        rows = [[t * entry for entry in p] for t, p in zip(multiples, lines.vectors)]
-        lattice = Lattice(rows, [rows[i] for i in lines.basis])
-        return mpq(lattice.covolume_squared, denominator ** (2 * lines.rank))
 
     @cached_property
     def _lengths(self) -> list[mpq]:

@@ -35,7 +35,7 @@ def least_volumes(
     system: System, budget: Budget, cluster: Cluster | None = None
 ) -> tuple[Kappa, Kappa]:
     """κ(A)², over subsets of every size, and κ(Â)². Both are 1 if no row is nonzero."""
-    lines, cluster = Lines.of(system), cluster or Cluster()
+    lines, cluster = Lines.of(system).sharpened(), cluster or Cluster()
     if not lines:
         return (Kappa(mpq(1), mpq(1), (), 0),) * 2
     raw, unit = AnyVolume(lines, row_weights(lines)), Volume(lines, unit_weights(lines))

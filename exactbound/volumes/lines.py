@@ -1,4 +1,4 @@
-"""One primitive integer vector for each line that the rows span.
+"""One integer vector for each line that the rows span.
 
 A subset with two rows of one line has no volume, and a row's length only scales the volumes
 that it is in. So every search runs on lines, with a weight for each.
@@ -7,23 +7,26 @@ that it is in. So every search runs on lines, with a weight for each.
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import isqrt
+from math import isqrt, prod
 from operator import mul
 
 from gmpy2 import mpq
 
 from exactbound.exact.lattice import Lattice
 from exactbound.exact.linear import gram_determinant, independent_rows, primitive
+from exactbound.exact.numbers import scaled
 from exactbound.system import System
 
 Subset = tuple[int, ...]
 # Past this much work, all that is known of the covolume is that it is at least 1.
 MAX_LATTICE_WORK = 3 * 10**9
+# Sharpening helps only a search that is within reach, on short decimals.
+MAX_SHARPENED_RANK, MAX_SHARPENED_LINES, MAX_DENOMINATOR = 20, 20_000, 10**6
 
 
 @dataclass(frozen=True)
 class Lines:
-    """Primitive vectors p, longest first, with |p|² in `norms`.
+    """Integer vectors p, primitive unless `sharpened`, longest first, with |p|² in `norms`.
 
     `members` lists, for each line, the rows on it as (row, t), where the row is t·p.
     """
@@ -43,11 +46,40 @@ class Lines:
             if any(row):
                 vector, multiple = primitive(row)
                 members.setdefault(vector, []).append((place, mpq(multiple, denominator)))
+        return cls._sorted(members)
+
+    @classmethod
+    def _sorted(cls, members: dict[tuple[int, ...], list[tuple[int, mpq]]]) -> "Lines":
         norms = {vector: sum(map(mul, vector, vector)) for vector in members}
         vectors = tuple(sorted(norms, key=norms.__getitem__, reverse=True))
         return cls(
             vectors, tuple(map(norms.__getitem__, vectors)), tuple(members[p] for p in vectors)
         )
+
+    def sharpened(self) -> "Lines":
+        """These lines, or the same as rows over one denominator, if that lattice bounds κ̂ better.
+
+        In a table of tenths with a bias, each determinant is a multiple of the bias. A few rows
+        with a common factor hide that from the primitive vectors, and so spoil all pruning.
+        """
+        if not 1 < self.rank <= MAX_SHARPENED_RANK or len(self) > MAX_SHARPENED_LINES:
+            return self
+        sizes = [abs(self.shortest(line)[1]) for line in range(len(self))]
+        if len(set(sizes)) == 1 or any(MAX_DENOMINATOR % size.denominator for size in sizes):
+            return self
+        multiples, _ = primitive(scaled(sizes)[0])
+        rescaled = self._sorted(
+            {
+                tuple(n * entry for entry in p): [(row, t / n) for row, t in members]
+                for n, p, members in zip(multiples, self.vectors, self.members)
+            }
+        )
+        return min(self, rescaled, key=lambda lines: lines.kappa_squared_bound)
+
+    @property
+    def kappa_squared_bound(self) -> mpq:
+        """κ̂² is at most this: a basis spans a sublattice, and so has at least the covolume."""
+        return mpq(prod(self.norms[: self.rank]), self.lattice.covolume_squared)
 
     def __len__(self) -> int:
         return len(self.vectors)

@@ -9,6 +9,7 @@ import sympy
 from exactbound import InputError, System, kappa, verify
 from exactbound.budget import Budget
 from exactbound.volumes import bit_length, least, least_volumes, search, thin_bases
+from exactbound.volumes.lines import Lines
 from tests.volumes import reference
 from tests.volumes.reference import FAMILIES
 
@@ -74,6 +75,20 @@ def test_rank_one_and_rank_zero():
 def test_the_lattice_ends_a_search_that_is_otherwise_out_of_reach():
     signs = np.random.default_rng(0).choice([-1, 1], (300, 9))
     assert kappa(System(signs)).normalised_squared == Fraction(9**9, 4**8)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_table_of_tenths_is_searched_on_its_own_lattice(seed, route):
+    random = Random(seed)
+    rows = [[Fraction(random.randint(30, 70), 10) for _ in range(2)] + [1] for _ in range(15)]
+    rows += [[5, 4, 1], [-5, -4, -1], [Fraction(9, 2), 6, 1]]
+    lines, result = Lines.of(System(rows)), kappa(System(rows))
+    assert (
+        result.normalised_squared
+        <= lines.sharpened().kappa_squared_bound
+        < lines.kappa_squared_bound
+    )
+    assert (result.squared, result.normalised_squared) == reference.kappas_squared(rows)
 
 
 def test_out_of_time_gives_an_enclosure_of_the_truth(cli, instance_file):
