@@ -9,7 +9,7 @@ from exactbound.volumes.lines import Subset
 
 # Work is counted in nominal nanoseconds of one core.
 SECOND = 10**9
-NODE_WORK, LINE_WORK, PAIR_WORK = 40, 5, 2
+NODE_WORK, LINE_WORK, PAIR_WORK = 30, 8, 2
 SHORTEST_SHARD, USUAL_SHARD = SECOND // 250, SECOND // 4
 MAX_SHARDS = 1 << 16
 
@@ -25,7 +25,7 @@ class Shards:
 
     >>> shards = Shards(lines=100, rank=5)
     >>> len(shards), shards.start(0), shards.start(1), shards.start(len(shards))
-    (6, (0, 1, 2), (4, 37, 45), (100, 0, 0))
+    (9, (0, 1, 2), (2, 68, 69), (100, 0, 0))
     """
 
     lines: int

@@ -11,6 +11,7 @@ from zlib import crc32
 import numpy as np
 from gmpy2 import mpq
 
+from exactbound.volumes import shards
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.filter import state
 from exactbound.volumes.filter.heights import fresh_heights
@@ -26,7 +27,8 @@ _Listener = ctypes.CFUNCTYPE(None)
 
 # Numba's cache would miss a change to any file but `walk`'s own. It does go by the types of the
 # arguments, so one argument has a type named after all the sources.
-_SOURCES = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+_FILES = [*sorted(Path(__file__).parent.glob("*.py")), Path(shards.__file__)]
+_SOURCES = b"".join(map(Path.read_bytes, _FILES))
 _EDITION = np.zeros(0, [(f"sources {crc32(_SOURCES)}", bool)])
 
 
