@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, inf
+from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
 
@@ -190,7 +191,7 @@ def _compare(
 
 def _keys(source: Source) -> set[str]:
     """What a JSON instance states: its System cannot tell a stated x₀ = 0 or U = 1 from none."""
-    if isinstance(source, System):
+    if not isinstance(source, str | PathLike):
         return set()
     if not Path(source).is_file():  # a pipe cannot be read again, and may have stated both
         return {"x0", "U"}

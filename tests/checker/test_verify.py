@@ -5,6 +5,7 @@ import json
 import random
 from fractions import Fraction
 
+import pandas as pd
 import pytest
 from gmpy2 import mpq
 
@@ -151,6 +152,15 @@ def test_against_labelled_data(cli, tmp_path):
     labels = ["--against", table, "--label", "y", "--positive"]
     assert [cli("verify", path, *labels, value).status for value in "ab"] == [0, 1]
     assert cli("verify", path, "--label", "y").status == 2
+
+
+def test_against_a_data_frame(tmp_path):
+    frame, path = pd.DataFrame({"size": [1, 2, 3], "kind": [0, 1, 0]}), tmp_path / "proof.json"
+    exactbound.certify(frame, label="kind", output=path)
+    assert exactbound.verify(path, against=frame, label="kind").holds is True
+    assert (
+        exactbound.verify(path, against=frame.assign(size=[1, 2, 4]), label="kind").holds is False
+    )
 
 
 def test_long_numbers_survive_writing_and_checking(cli, tmp_path):
