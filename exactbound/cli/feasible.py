@@ -22,7 +22,7 @@ SHOWN_WIDTH = 70
 @options.reading
 @click.option("--start", metavar="X", help="The perceptron's first iterate; default 0.")
 @click.option("--step-bound", metavar="U", help="The perceptron's step size; default 1.")
-@click.option("-o", "--output", metavar="CERT", help="Write a certificate here.")
+@options.certificate
 @options.time_limit
 @options.as_json
 def command(file: str, as_json: bool, **given: Any) -> int:

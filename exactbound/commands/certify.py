@@ -138,7 +138,8 @@ def _claims(
     problem: Problem, attempts: Attempts, verdict: Verdict, witness: "Witness | None"
 ) -> list[Claim]:
     # Every certificate has a bound that is quick to check, whichever method was asked for.
-    bounds = {**attempt(problem, ["lattice"]).bounds, **attempts.bounds}
+    quick = attempts.bounds.get("lattice") or attempt(problem, ["lattice"]).bounds.get("lattice")
+    bounds = {"lattice": quick, **attempts.bounds} if quick else attempts.bounds
     claims = [bound_claim(bound) for bound in bounds.values()]
     if verdict.point is not None:
         claims.append(feasible_claim(verdict.point))
