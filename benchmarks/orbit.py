@@ -8,8 +8,8 @@ from operator import add, mul
 
 from benchmarks.timing import data_file, print_header, print_row, timed
 from exactbound import StepModel, System, load
-from exactbound.budget import Budget
 from exactbound.exact.rounding import root_decimal
+from exactbound.support.budget import Budget
 from exactbound.witness import find_witness
 from exactbound.witness.orbit import search
 

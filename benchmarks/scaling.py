@@ -15,7 +15,7 @@ from distributed import Client, LocalCluster
 
 from benchmarks.timing import print_header, print_row, timed
 from exactbound import System, kappa
-from exactbound.budget import Budget
+from exactbound.support.budget import Budget
 from exactbound.volumes import least_volumes
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.driver import LAG, QUEUED_PER_WORKER, Driver

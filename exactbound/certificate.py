@@ -9,8 +9,8 @@ from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound
 from exactbound.exact.numbers import Vector
-from exactbound.files import FilePath, replacing
 from exactbound.steps import StepModel
+from exactbound.support.files import FilePath, replacing
 from exactbound.system import System
 
 FORMAT, VERSION = "exactbound certificate", 1

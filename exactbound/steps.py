@@ -1,18 +1,29 @@
 """The step model: which moves a run may make, and from where."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, cast, get_args
+from typing import Annotated, Any, Literal, TypedDict, cast, get_args
 
 from gmpy2 import mpq
 
-from exactbound import arrays
 from exactbound.errors import InputError, at, quoted
 from exactbound.exact.linear import moved
-from exactbound.exact.numbers import Vector, rational
+from exactbound.exact.numbers import Number, Vector, rational
 from exactbound.exact.rounding import brief
+from exactbound.support import arrays
 from exactbound.system import Side, System, checked_step_bound
 
 StepKind = Literal["bounded", "constant", "projection"]
+
+
+class StepOptions(TypedDict, total=False):
+    """The keywords that describe the steps. None leaves the default."""
+
+    step: Annotated[
+        StepKind | None, '"bounded" for any size up to U, "constant" for exactly U, or "projection"'
+    ]
+    step_bound: Annotated[Number | None, "U, the largest step size; the system's own, or else 1"]
+    relaxation: Annotated[Number | None, "λ in (0, 2], which scales a projection; 1 by default"]
+    start: Annotated[arrays.Numbers | Number | None, "x₀; the system's own, or else 0"]
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple, TypedDict, Unpack
 
 from gmpy2 import mpq
 
-from exactbound import arrays, typeset
 from exactbound.errors import InputError, at, quoted
 from exactbound.exact.linear import dot, independent_rows, norm_squared
 from exactbound.exact.numbers import Floats, Vector, rational
+from exactbound.support import arrays, typeset
 
 Relation = Literal[">", ">=", "="]
 

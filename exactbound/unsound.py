@@ -9,12 +9,12 @@ Nothing that certifies imports this module.
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.errors import InputError
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.roots import RootSum
 from exactbound.gauge import radii
 from exactbound.gauge.section3 import kappa_squared_from_bases, kappas_squared, unit_volumes
+from exactbound.support.budget import Budget
 from exactbound.system import System
 from exactbound.volumes import bit_length
 

@@ -9,21 +9,21 @@ import pytest
 
 import exactbound
 from exactbound.errors import InputError, import_extra
-from exactbound.files import replacing
+from exactbound.support.files import replacing
 
 PACKAGE = Path(exactbound.__file__).parent
 
 # Each part may import only from its own line and those above it.
 LAYERS = [
     {"errors", "checker"},
-    {"budget", "files", "exact", "serialise"},
-    {"compiled", "typeset", "arrays"},
+    {"exact"},
+    {"support"},
     {"system"},
     {"steps"},
     {"readers"},
     {"volumes"},
     {"feasibility", "runs"},
-    {"gauge", "witness", "polytope"},
+    {"auditing", "gauge", "witness", "polytope"},
     {"bounds"},
     {"certificate", "unsound"},
     {"report"},

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.errors import ExactboundError
 from exactbound.exact.rounding import PRECISION, to_digits
 from exactbound.exact.symbolic import square_root
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
+from exactbound.support.typeset import Typeset, norm_bound, text
 from exactbound.system import System
-from exactbound.typeset import Typeset, norm_bound, text
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.lines import Lines
 

@@ -14,7 +14,6 @@ from contextlib import suppress
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound, Inapplicable, Problem
-from exactbound.budget import progress
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import dot, moved, norm_squared
 from exactbound.exact.numbers import Vector
@@ -24,7 +23,7 @@ from exactbound.feasibility.nearest import nearest
 from exactbound.feasibility.polyhedron import Polyhedron
 from exactbound.feasibility.shortening import is_short, shortened, whole
 from exactbound.feasibility.verdict import find_point
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Work, progress
 
 ROUNDS = 20
 # The share of the bound that is given up for a centre with few digits, or to save a round.

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound, Inapplicable, Problem, lines_of
-from exactbound.budget import progress
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import dot, norm_squared
 from exactbound.exact.numbers import scaled
 from exactbound.exact.rounding import shorten
 from exactbound.polytope.chart import Chart, Integers
+from exactbound.support.budget import progress
 
 if TYPE_CHECKING:
     from exactbound.polytope.check import Invariant
@@ -66,11 +66,11 @@ def require_short_steps(problem: Problem) -> None:
 
 
 def _invariant(chart: Chart, problem: Problem) -> "Invariant":
-    from exactbound.compiled import announcing
     from exactbound.polytope.check import checked
     from exactbound.polytope.pieces import exact_pieces
     from exactbound.polytope.search import Meter, propose
     from exactbound.polytope.template import Walls
+    from exactbound.support.compiled import announcing
 
     walls, budget = Walls.of(chart), problem.budget.share(SEARCH_SHARE)
     with progress("shrinking a polytope", budget.seconds) as advance, announcing():

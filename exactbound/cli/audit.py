@@ -9,8 +9,8 @@ from exactbound.cli import console, options
 from exactbound.cli.run import bound_text
 
 if TYPE_CHECKING:
+    from exactbound.auditing.auditing import Event
     from exactbound.commands.audit import AuditResult
-    from exactbound.runs.auditing import Event
     from exactbound.system import System
 
 

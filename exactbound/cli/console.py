@@ -2,15 +2,18 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING
 
 import click
 
-from exactbound.budget import Advance
+from exactbound.commands.accounts.reading import what_was_read
 from exactbound.errors import printable
+from exactbound.support.budget import Advance
+from exactbound.support.text import columns as columns
+from exactbound.support.text import counted as counted
 
 if TYPE_CHECKING:
     from exactbound.commands.base import Result
@@ -25,15 +28,19 @@ def say(line: str = "", *, err: bool = False) -> None:
     click.echo(printable(line).encode(encoding, "backslashreplace").decode(encoding), err=err)
 
 
-def columns(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """Indented lines with the cells aligned."""
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    for row in rows:
-        yield "  " + "  ".join(map(str.ljust, row, widths)).rstrip()
+def report(result: "Result", as_json: bool) -> int:
+    """Print the result's account, or its JSON, and return the exit status.
 
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    Under `--json` standard output is one object, so what was read goes to standard error.
+    """
+    if as_json:
+        click.echo(json.dumps(result.to_json(), indent=1))
+        if result.system is not None:
+            say(what_was_read(result.system), err=True)
+    else:
+        for line in result.lines():
+            say(line)
+    return result.status
 
 
 def finish(
@@ -52,10 +59,9 @@ def finish(
         for line in lines():
             say(line)
     if system is not None:
-        size = f"Read {counted(len(system), 'row')} in dimension {system.dimension}"
         if not as_json:
             say()
-        say("; ".join([size, *system.notes]) + ".", err=as_json)
+        say(what_was_read(system), err=as_json)
     return result.status
 
 

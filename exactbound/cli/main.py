@@ -11,9 +11,9 @@ from typing import NoReturn
 import click
 
 from exactbound import COMMANDS
-from exactbound.budget import listening
 from exactbound.cli.console import progress_bar, say
 from exactbound.errors import InputError, NotDecided
+from exactbound.support.budget import listening
 
 INTERRUPTED = 130
 

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Unpack
 
+from exactbound.auditing.arithmetic import Arithmetic
+from exactbound.auditing.auditing import Audit, Drift, Event
+from exactbound.auditing.inference import Reading, readings
+from exactbound.auditing.trace import Trace, unpacked
 from exactbound.bounds.base import Bound
-from exactbound.budget import Budget
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.commands.run import quick_bound
 from exactbound.errors import InputError
 from exactbound.readers import ReadOptions
-from exactbound.runs.arithmetic import Arithmetic
-from exactbound.runs.auditing import Audit, Drift, Event
-from exactbound.runs.inference import Reading, readings
-from exactbound.runs.trace import Trace, unpacked
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
 from exactbound.system import System
 
 

@@ -8,7 +8,6 @@ from exactbound.bounds.base import Bound, Problem, lines_of
 from exactbound.bounds.bitlength import bits_of
 from exactbound.bounds.ranges import Ranges, coordinate_ranges, weight_bits
 from exactbound.bounds.table import METHODS, Attempts, attempt, usual_methods
-from exactbound.budget import Budget
 from exactbound.certificate import (
     Claim,
     bound_claim,
@@ -20,9 +19,10 @@ from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.errors import InputError, quoted
 from exactbound.exact.numbers import whole_number
 from exactbound.feasibility import Verdict
-from exactbound.files import FilePath
 from exactbound.readers import ReadOptions
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
+from exactbound.support.files import FilePath
 from exactbound.volumes.cluster import connected
 
 if TYPE_CHECKING:

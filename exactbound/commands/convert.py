@@ -7,9 +7,9 @@ from typing import Any, Unpack
 from exactbound.commands.base import Result, Source, as_system
 from exactbound.errors import InputError
 from exactbound.exact.numbers import MAX_DIGITS
-from exactbound.files import FilePath, write_text
 from exactbound.readers import ReadOptions
 from exactbound.readers.instance import to_data
+from exactbound.support.files import FilePath, write_text
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from typing import Any
 from gmpy2 import mpq
 
 from exactbound import unsound
-from exactbound.budget import Budget
 from exactbound.commands.base import Result, Status
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector
@@ -19,10 +18,11 @@ from exactbound.gauge import Flats, radii
 from exactbound.gauge.section3 import kappas_squared
 from exactbound.gauge.statements import CLAIMS, Values
 from exactbound.runs.walker import iterates
-from exactbound.serialise import plain
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
+from exactbound.support.serialise import plain
+from exactbound.support.typeset import Typeset
 from exactbound.system import System
-from exactbound.typeset import Typeset
 
 MAX_STEPS = 1000
 

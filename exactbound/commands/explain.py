@@ -13,20 +13,20 @@ from exactbound.bounds import fejer, ladder, orbit
 from exactbound.bounds.base import Bound, Problem, lines_of
 from exactbound.bounds.overshoot import overshoots
 from exactbound.bounds.table import METHODS, attempt, usual_methods
-from exactbound.budget import Budget
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.commands.certify import VERDICT_SHARE
 from exactbound.commands.errata import errata
 from exactbound.commands.lemmas import LemmasResult, lemmas
 from exactbound.errors import InputError, NotDecided, import_extra, quoted
 from exactbound.exact.linear import norm_squared
-from exactbound.files import FilePath, write_text
 from exactbound.gauge.limits import Size
 from exactbound.readers import ReadOptions
 from exactbound.report import figures, pictures, render
 from exactbound.report.lesson import Lesson, Rung
 from exactbound.runs.walker import Step, iterates
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
+from exactbound.support.files import FilePath, write_text
 from exactbound.system import System
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.goals import unit_weights

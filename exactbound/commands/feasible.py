@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from exactbound.budget import Budget
 from exactbound.certificate import Claim, feasible_claim, infeasible_claim, write_certificate
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.exact.numbers import Vector
 from exactbound.feasibility import decide
 from exactbound.feasibility.margin import Margin, margin
-from exactbound.files import FilePath
 from exactbound.readers import ReadOptions
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
+from exactbound.support.files import FilePath
 from exactbound.system import System
 
 

@@ -7,13 +7,13 @@ from gmpy2 import mpq
 
 from exactbound.bounds.base import Problem
 from exactbound.bounds.table import attempt
-from exactbound.budget import Budget
 from exactbound.certificate import bound_claim, kappa_claim, write_certificate
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.exact.symbolic import square_root
-from exactbound.files import FilePath
 from exactbound.readers import ReadOptions
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
+from exactbound.support.files import FilePath
 from exactbound.system import System
 from exactbound.volumes import Kappa, bit_length, least_volumes
 from exactbound.volumes.cluster import connected

@@ -8,7 +8,6 @@ from gmpy2 import mpq
 
 from exactbound.bounds import bitlength, paper
 from exactbound.bounds.base import Problem
-from exactbound.budget import Budget
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.errors import InputError, NotDecided
 from exactbound.exact.numbers import Vector, whole_number
@@ -20,8 +19,9 @@ from exactbound.gauge.own import OwnRadii, own_radii
 from exactbound.gauge.statements import CLAIMS, Statement, all_hold
 from exactbound.readers import ReadOptions
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
+from exactbound.support.typeset import latex
 from exactbound.system import System
-from exactbound.typeset import latex
 
 MAX_STEPS = 10**6
 

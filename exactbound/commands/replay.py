@@ -9,9 +9,9 @@ from gmpy2 import mpq
 from exactbound.certificate import read_certificate
 from exactbound.errors import InputError, at
 from exactbound.exact.linear import norm_squared
-from exactbound.files import FilePath
 from exactbound.runs.rule import Rule
 from exactbound.steps import StepModel
+from exactbound.support.files import FilePath
 from exactbound.system import System
 from exactbound.witness.run import Block, Witness, read_run, replay
 

@@ -9,17 +9,17 @@ from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound, Problem
 from exactbound.bounds.table import attempt, usual_methods
-from exactbound.budget import Budget
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.errors import InputError, at, import_extra
 from exactbound.exact.numbers import Vector, whole_number
-from exactbound.files import FilePath
 from exactbound.readers import ReadOptions
 from exactbound.runs.rule import Oracle, Rule
 from exactbound.runs.stepper import is_long
 from exactbound.runs.trace import writing
 from exactbound.runs.tracking import MAX_DIGITS, Cycle, Outcome, Stop, follow
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
+from exactbound.support.files import FilePath
 from exactbound.system import System
 
 if TYPE_CHECKING:

@@ -13,13 +13,13 @@ from typing import Any, Unpack
 from gmpy2 import mpq
 
 from exactbound import checker
-from exactbound.budget import Advance, Budget, progress
 from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.errors import InputError, NotDecided, quoted
-from exactbound.files import FilePath
 from exactbound.readers.options import ReadOptions, flag
 from exactbound.readers.source import read_text
 from exactbound.steps import StepModel
+from exactbound.support.budget import Advance, Budget, progress
+from exactbound.support.files import FilePath
 from exactbound.system import System
 
 # Without a time limit, a check of more than these, which would take days or fill the memory, is

@@ -9,11 +9,11 @@ import numpy as np
 from flint import fmpz_mat
 from gmpy2 import mpq
 
-from exactbound import arrays
 from exactbound.errors import InputError, NotDecided, quoted
 from exactbound.exact.linear import moved, primitive, volume_squared
 from exactbound.exact.numbers import Floats, Vector, scaled
 from exactbound.exact.projectors import Direction, residual
+from exactbound.support import arrays
 from exactbound.system import System
 
 # The quantities that are irrational in general, so that the exact answer is their square.

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.compiled import kernel
+from exactbound.support.compiled import kernel
 
 Reals = NDArray[np.floating]
 Places = NDArray[np.int64]

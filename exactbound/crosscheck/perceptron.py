@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from exactbound.budget import Budget
 from exactbound.crosscheck.base import Check
 from exactbound.errors import InputError
 from exactbound.exact.rounding import shown
 from exactbound.feasibility import decide
+from exactbound.support.budget import Budget
 
 if TYPE_CHECKING:
     from exactbound.crosscheck.library import Task
@@ -72,10 +72,10 @@ def check_perceptron(
     A setting that is not modelled raises InputError, and a fit that the model does not reproduce
     bit for bit raises NotDecided. `time_limit` applies to deciding whether a separator exists.
     """
-    from exactbound.compiled import announcing
     from exactbound.crosscheck.library import Task, confirmed, train
     from exactbound.crosscheck.reading import Reading
     from exactbound.crosscheck.replay import replay
+    from exactbound.support.compiled import announcing
 
     Budget.of(time_limit)  # refuse a bad limit before any work
     training = train(estimator, X, y, sample_weight)

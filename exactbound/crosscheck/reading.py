@@ -9,11 +9,11 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from exactbound import arrays
 from exactbound.crosscheck.kernels import Reals
 from exactbound.crosscheck.library import Task, Training
 from exactbound.exact.numbers import Floats, rational, scaled
 from exactbound.readers.numerals import Numerals
+from exactbound.support import arrays
 from exactbound.system import System
 
 # Inside this range, nothing in `kernels.sure_decisions` overflows or underflows.

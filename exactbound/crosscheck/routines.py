@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound import arrays
 from exactbound.crosscheck.base import Check
 from exactbound.crosscheck.hard import hard_instances
 from exactbound.crosscheck.instances import ROOTS, Instance
 from exactbound.errors import InputError, at
 from exactbound.exact.numbers import Floats, Vector, rational
 from exactbound.exact.rounding import decimal, log2, shorten, shown, sqrt
+from exactbound.support import arrays
 
 SHOWN_FAULTS = 10
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from fractions import Fraction
 from math import lcm
 from typing import Any, Literal
 
@@ -14,6 +15,8 @@ MAX_DIGITS = 100_000
 MAX_EXPONENT = 10_000
 
 Vector = tuple[mpq, ...]
+# What `rational` reads. Text may be "3", "-2/3" or "0.1".
+Number = int | float | str | Decimal | Fraction | mpz | mpq
 Floats = Literal["binary", "decimal"]
 
 _FRACTION = re.compile(r"([+-]?)(\d+)\s*/\s*(\d+)", re.ASCII)

@@ -12,7 +12,7 @@ from gmpy2 import mpq
 
 from exactbound.exact.linear import IntegerRows, dot
 from exactbound.exact.numbers import Vector, scaled
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Work
 
 # Up to this size the dense solver is as quick as looking for structure.
 SMALL = 100

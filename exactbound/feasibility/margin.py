@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget, progress
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector
@@ -17,8 +16,8 @@ from exactbound.exact.rounding import shorten, sqrt, to_integer
 from exactbound.feasibility.nearest import nearest
 from exactbound.feasibility.polyhedron import Polyhedron
 from exactbound.feasibility.shortening import is_short, shortened_direction, whole
-from exactbound.feasibility.work import Work
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget, Work, progress
 from exactbound.system import System
 
 # The share of the best squared margin that a direction keeps when it is rounded.

@@ -11,7 +11,7 @@ from exactbound.feasibility.active_set import Weights, take_in
 from exactbound.feasibility.equations import solve
 from exactbound.feasibility.polyhedron import Polyhedron, Pricing, combination, integer_rows
 from exactbound.feasibility.verdict import SMALL_RANK
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Work
 
 
 def nearest(polyhedron: Polyhedron, work: Work) -> Vector | None:

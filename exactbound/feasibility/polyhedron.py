@@ -10,7 +10,7 @@ from gmpy2 import mpq, mpz
 
 from exactbound.exact.linear import IntegerRows
 from exactbound.exact.numbers import Vector, scaled
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Work
 
 
 @dataclass(frozen=True)

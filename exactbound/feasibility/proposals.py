@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from exactbound.feasibility.floats import HUGE, Doubles, as_doubles
 from exactbound.feasibility.polyhedron import Polyhedron
 from exactbound.feasibility.simplex import Basis
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Work
 
 Flags = NDArray[np.bool_]
 

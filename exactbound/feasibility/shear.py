@@ -11,7 +11,7 @@ from flint import fmpz_mat
 
 from exactbound.exact.linear import IntegerRows
 from exactbound.feasibility.polyhedron import Polyhedron, integer_rows
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Work
 
 # Past these sizes the reduction, which cannot be interrupted, may take many seconds.
 MAX_DIMENSION = 100

@@ -22,7 +22,7 @@ from exactbound.exact.linear import dot
 from exactbound.exact.numbers import Vector
 from exactbound.feasibility.equations import solve
 from exactbound.feasibility.polyhedron import Polyhedron, Pricing, combination
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Work
 
 Conflict = dict[int, mpq]
 """Farkas multipliers by row: Σy·row = 0 and Σy·b > 0, with y > 0 on inequalities."""

@@ -8,7 +8,7 @@ from scipy.linalg import qr_delete, solve_triangular
 from exactbound.feasibility.active_set import Weights, take_in
 from exactbound.feasibility.floats import Doubles, as_doubles
 from exactbound.feasibility.polyhedron import Polyhedron
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Work
 
 _NOISE = 1e-14
 

@@ -11,7 +11,6 @@ from functools import partial
 from flint import fmpz_mat
 from gmpy2 import mpq
 
-from exactbound.budget import Budget, progress
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import dot
 from exactbound.exact.numbers import Vector
@@ -19,7 +18,7 @@ from exactbound.feasibility.polyhedron import Polyhedron, combination
 from exactbound.feasibility.shear import unsheared
 from exactbound.feasibility.shortening import is_short, shortened, shortened_direction, whole
 from exactbound.feasibility.simplex import Basis, Conflict, simplex
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Budget, Work, progress
 from exactbound.system import System
 
 # Up to here the exact simplex ends sooner than NumPy and HiGHS load.

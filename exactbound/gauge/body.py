@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from gmpy2 import mpq, mpz
 
-from exactbound import arrays
 from exactbound.errors import InputError
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.numbers import Vector, scaled
@@ -15,8 +14,9 @@ from exactbound.exact.roots import RootSum
 from exactbound.exact.symbolic import square_root
 from exactbound.gauge.cuts import Radii
 from exactbound.gauge.flats import Flat
+from exactbound.support import arrays
+from exactbound.support.typeset import Typeset
 from exactbound.system import checked_step_bound
-from exactbound.typeset import Typeset
 
 if TYPE_CHECKING:
     from sympy import Expr

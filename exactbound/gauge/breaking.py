@@ -7,7 +7,6 @@ failure, so the search may come back with nothing.
 
 from gmpy2 import mpq, sign
 
-from exactbound.budget import Budget
 from exactbound.exact.linear import dot, moved, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.projectors import residual
@@ -15,6 +14,7 @@ from exactbound.exact.rounding import log2, sqrt
 from exactbound.gauge.body import Body
 from exactbound.gauge.cylinders import Inclusion
 from exactbound.gauge.statements import Counterexample
+from exactbound.support.budget import Budget
 
 HALVINGS = 12
 NUDGES = (mpq(0), mpq(1, 64))

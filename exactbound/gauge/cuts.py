@@ -12,15 +12,15 @@ from typing import TYPE_CHECKING, Any
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.errors import InputError, at
 from exactbound.exact.numbers import rational
 from exactbound.exact.rounding import brief
 from exactbound.exact.symbolic import square_root
 from exactbound.gauge.flats import Flat, Flats
 from exactbound.gauge.limits import Size
+from exactbound.support.budget import Budget
+from exactbound.support.typeset import Typeset, latex
 from exactbound.system import System
-from exactbound.typeset import Typeset, latex
 
 if TYPE_CHECKING:
     from sympy import Expr

@@ -18,7 +18,7 @@ from exactbound.exact.numbers import Vector, scaled
 from exactbound.exact.projectors import projected_squared, projector
 from exactbound.exact.semidefinite import is_semidefinite
 from exactbound.gauge.flats import Flat, Flats
-from exactbound.typeset import Typeset, latex
+from exactbound.support.typeset import Typeset, latex
 
 
 class Cylinder(NamedTuple):

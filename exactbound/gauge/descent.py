@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.projectors import normal
@@ -23,6 +22,7 @@ from exactbound.gauge.body import Body, Levels
 from exactbound.gauge.statements import Counterexample, Statement
 from exactbound.runs.walker import iterates
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
 from exactbound.system import Side, System
 
 FAR_RUNS, FAR_STEPS = 12, 4

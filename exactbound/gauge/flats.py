@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.errors import InputError, quoted
 from exactbound.exact.linear import primitive
 from exactbound.exact.numbers import Vector
 from exactbound.exact.projectors import Direction, axes, normal, projector, rejected
+from exactbound.support.budget import Budget
 from exactbound.system import System
 
 # The lines outside a flat, as a bit mask for each direction that they have modulo the flat.

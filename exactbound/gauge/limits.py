@@ -5,10 +5,10 @@ from math import comb
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.errors import NotDecided
 from exactbound.exact.rounding import decimal
 from exactbound.gauge.flats import lines_of
+from exactbound.support.budget import Budget
 from exactbound.system import System
 
 MAX_FLATS = 50_000

@@ -13,11 +13,11 @@ from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
 from exactbound.exact.numbers import rational
-from exactbound.files import FilePath
 from exactbound.gauge.cuts import Radii
 from exactbound.gauge.flats import Flat, Flats
 from exactbound.readers.instance import parse_json
 from exactbound.readers.source import read_text
+from exactbound.support.files import FilePath
 
 OwnRadii = Radii | Mapping[str, Any] | FilePath
 

@@ -9,7 +9,7 @@ from exactbound.errors import InputError
 from exactbound.exact.rounding import sqrt
 from exactbound.exact.symbolic import square_root
 from exactbound.gauge.cuts import Radii
-from exactbound.typeset import Typeset
+from exactbound.support.typeset import Typeset
 
 if TYPE_CHECKING:
     from sympy import Expr

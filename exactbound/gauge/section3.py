@@ -5,10 +5,10 @@ from math import prod
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.errors import NotDecided
 from exactbound.gauge.flats import Flat, Flats
 from exactbound.gauge.statements import Statement
+from exactbound.support.budget import Budget
 from exactbound.system import System
 from exactbound.volumes import bit_length, least_volumes
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget, progress
 from exactbound.errors import InputError, quoted
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.projectors import projected_squared
@@ -14,6 +13,7 @@ from exactbound.gauge.cuts import Radii
 from exactbound.gauge.cylinders import Cylinder, Inclusion, Judge
 from exactbound.gauge.flats import Cover, Flat
 from exactbound.gauge.statements import Counterexample, Statement, all_hold
+from exactbound.support.budget import Budget, progress
 
 INCLUSIONS = ("Lemma 5.1", "Lemma 5.2", "Corollary 5.3")
 # How many broken inclusions each search for a point starts from. A try at a step costs more.

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from gmpy2 import mpq
 
 from exactbound.exact.numbers import Vector
-from exactbound.typeset import Typeset
+from exactbound.support.typeset import Typeset
 
 Proof = Literal["proved in general", "proved for this instance", "checked along this run"]
 Status = Proof | Literal["fails", "not decided"]

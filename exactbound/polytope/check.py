@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.exact.numbers import scaled
 from exactbound.polytope.chart import Chart, Integers, reduced
 from exactbound.polytope.vertices import Polytope, least_values
+from exactbound.support.budget import Budget
 
 
 class Piece(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.compiled import kernel
+from exactbound.support.compiled import kernel
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]

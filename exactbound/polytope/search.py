@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactbound.budget import Advance, Budget
 from exactbound.polytope import refine
 from exactbound.polytope.kernels import Flags, Floats
 from exactbound.polytope.policy import Policy, Solution, solve
 from exactbound.polytope.template import Template, Walls
+from exactbound.support.budget import Advance, Budget
 
 PATIENCE = 5  # rounds over which the bound must fall by GAIN for the search to go on
 GAIN = 1.004

@@ -14,8 +14,8 @@ from operator import mul
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.polytope.chart import Integers, identity, reduced
+from exactbound.support.budget import Budget
 
 Vertices = dict[frozenset[int], Integers]
 

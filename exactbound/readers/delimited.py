@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from exactbound.arrays import MAX_DIMENSION, MAX_ENTRIES, check_size
 from exactbound.errors import InputError
-from exactbound.files import FilePath
 from exactbound.readers.layout import find_table
 from exactbound.readers.options import ReadOptions
 from exactbound.readers.source import File, lines, read_text
 from exactbound.readers.spelling import is_number
 from exactbound.readers.table import Record, Table, to_system
+from exactbound.support.arrays import MAX_DIMENSION, MAX_ENTRIES, check_size
+from exactbound.support.files import FilePath
 from exactbound.system import System
 
 DELIMITERS = ",;\t| "

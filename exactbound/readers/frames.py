@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from exactbound import arrays
 from exactbound.errors import InputError
 from exactbound.exact.numbers import Floats
 from exactbound.readers.columns import Columns
 from exactbound.readers.options import ReadOptions
 from exactbound.readers.table import Record, Table, labelled_system, to_system
+from exactbound.support import arrays
 from exactbound.system import System
 
 

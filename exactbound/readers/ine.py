@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from gmpy2 import mpq
 
-from exactbound.arrays import check_size
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.numerals import Numerals, Scaled
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.source import File
+from exactbound.support.arrays import check_size
 from exactbound.system import System
 
 _BEGIN = re.compile(r"^[ \t]*begin(?=[ \t]*(?:$|[\d*#]))", re.M | re.I)

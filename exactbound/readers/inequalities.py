@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from exactbound.arrays import check_size
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.expressions import CONSTANT, NAME, Linear, Parser
 from exactbound.readers.numerals import Numerals
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.source import File, lines
+from exactbound.support.arrays import check_size
 from exactbound.system import System
 
 _SPELLINGS = {"=>": ">=", "=<": "<=", "⩾": ">=", "⩽": "<=", "≧": ">=", "≦": "<="}

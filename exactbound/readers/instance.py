@@ -7,12 +7,12 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactbound.arrays import MAX_ENTRIES, check_size
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.numerals import Numerals, Scaled
 from exactbound.readers.options import ReadOptions
 from exactbound.readers.source import File
-from exactbound.serialise import plain
+from exactbound.support.arrays import MAX_ENTRIES, check_size
+from exactbound.support.serialise import plain
 from exactbound.system import System
 
 KEYS = ("A", "b", "relations", "x0", "U", "row_names", "column_names")

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from exactbound.arrays import check_size
 from exactbound.errors import InputError
 from exactbound.readers.header import Head, filled_width
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.table import Record, Table
+from exactbound.support.arrays import check_size
 
 SAMPLE_ROWS = 100
 SAMPLE_CELLS = 20_000

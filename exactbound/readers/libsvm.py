@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from exactbound.arrays import check_size
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.columns import Columns
 from exactbound.readers.labels import Classes
 from exactbound.readers.numerals import Numerals
 from exactbound.readers.options import ReadOptions
 from exactbound.readers.source import File, lines
+from exactbound.support.arrays import check_size
 from exactbound.system import System
 
 _SIGNATURE = re.compile(r"^[ \t]*[^\s#,;:]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[^\s:,;]+(?!\S)", re.M)

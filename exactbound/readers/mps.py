@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from gmpy2 import mpq
 
-from exactbound.arrays import check_size
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.mps_cards import VALUELESS_BOUNDS, Card, read_cards
 from exactbound.readers.numerals import Numerals
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.source import File
+from exactbound.support.arrays import check_size
 from exactbound.system import System
 
 INFINITE_BOUND = 10**30

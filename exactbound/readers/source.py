@@ -14,7 +14,7 @@ from typing import BinaryIO
 from charset_normalizer import from_bytes
 
 from exactbound.errors import InputError
-from exactbound.files import FilePath
+from exactbound.support.files import FilePath
 
 MAX_BYTES = 2**28
 MAX_LINES = 5_000_000

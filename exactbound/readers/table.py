@@ -8,13 +8,13 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactbound.arrays import MAX_ENTRIES, check_size
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.columns import Columns
 from exactbound.readers.labels import Classes, refuse_class_options
 from exactbound.readers.numerals import Numerals, Scaled
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.spelling import Spelling, is_missing
+from exactbound.support.arrays import MAX_ENTRIES, check_size
 from exactbound.system import System
 
 Record = tuple[int, list[Any]]

@@ -11,13 +11,13 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from exactbound.arrays import check_size
 from exactbound.errors import InputError, import_extra, quoted
 from exactbound.readers.layout import SAMPLE_ROWS, find_table
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.source import File, check_bytes
 from exactbound.readers.spelling import is_number
 from exactbound.readers.table import Record, to_system
+from exactbound.support.arrays import check_size
 from exactbound.system import System
 
 MAX_ROWS = 2**20  # Excel's own limit

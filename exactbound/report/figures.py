@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from exactbound.errors import import_extra
-from exactbound.files import FilePath, replacing
+from exactbound.support.files import FilePath, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

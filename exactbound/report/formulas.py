@@ -6,11 +6,11 @@ from gmpy2 import mpq
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
-from exactbound import typeset
 from exactbound.bounds.base import Bound
 from exactbound.exact.rounding import Direction, decimal, root_decimal
 from exactbound.gauge.cylinders import Cylinder
 from exactbound.gauge.flats import Flat
+from exactbound.support import typeset
 from exactbound.system import System
 
 MAX_NAMED_ROWS = 5

@@ -10,9 +10,9 @@ from exactbound.bounds.base import Bound
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import root_decimal
-from exactbound.files import FilePath
 from exactbound.report.figures import BLUE, GREY, INK, ORANGE, PALE, RED, save
 from exactbound.report.scales import decades, direction, exponent_for, length, power_of_ten
+from exactbound.support.files import FilePath
 from exactbound.system import System
 
 if TYPE_CHECKING:

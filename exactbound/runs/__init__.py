@@ -1,1 +1,1 @@
-"""Exact iterates: making them, and auditing those that others made."""
+"""Exact iterates."""

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.compiled import kernel, merged
 from exactbound.runs import orders
+from exactbound.support.compiled import kernel, merged
 
 Digits = NDArray[np.int64]
 CYCLIC, FIRST, FARTHEST, RANDOM = range(4)

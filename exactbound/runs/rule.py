@@ -6,12 +6,12 @@ from typing import Any
 
 from gmpy2 import mpq
 
-from exactbound import arrays
 from exactbound.errors import InputError, at, quoted
 from exactbound.exact.numbers import Vector, rational, whole_number
 from exactbound.exact.rounding import brief
 from exactbound.runs.orders import ORDERS, SEEDS, Order
 from exactbound.steps import StepModel
+from exactbound.support import arrays
 from exactbound.system import System
 
 # Given x, an oracle names a violated row, or a row and a step size, or None to stop.

@@ -13,12 +13,12 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from exactbound.compiled import announcing
 from exactbound.exact.numbers import Vector
 from exactbound.runs import kernel
 from exactbound.runs.orders import ORDERS
 from exactbound.runs.state import State, lowest_terms
 from exactbound.runs.walker import Walker
+from exactbound.support.compiled import announcing
 
 MAX_DIGITS = 16  # keeps every slack within the range of a float
 MAX_BITS = 28

@@ -11,12 +11,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
-from exactbound.budget import Advance, Budget, progress
 from exactbound.errors import InputError
 from exactbound.runs.rule import Rule
 from exactbound.runs.state import Records, State
 from exactbound.runs.stepper import Stepper, TooLong, Visit
 from exactbound.runs.walker import Walker
+from exactbound.support.budget import Advance, Budget, progress
 
 MAX_DIGITS = 10_000
 MAX_VISITS = 10**8

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from exactbound.errors import InputError
-from exactbound.files import FilePath, write_text
-from exactbound.serialise import plain
+from exactbound.support.files import FilePath, write_text
+from exactbound.support.serialise import plain
 from exactbound.system import System
 from exactbound.volumes.lines import Subset
 

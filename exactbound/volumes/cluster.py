@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from exactbound.errors import InputError, import_extra
-from exactbound.files import FilePath
+from exactbound.support.files import FilePath
 from exactbound.system import System
 from exactbound.volumes.checkpoint import Checkpoint
 

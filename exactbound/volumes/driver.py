@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from threading import Event
 from time import monotonic
 
-from exactbound.budget import Advance, Budget, progress
-from exactbound.compiled import announcing
+from exactbound.support.budget import Advance, Budget, progress
+from exactbound.support.compiled import announcing
 from exactbound.volumes.checkpoint import Stage, fingerprint
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.filter.plan import make_plan

@@ -5,8 +5,8 @@ from random import Random
 
 from flint import fmpz_mat
 
-from exactbound.budget import Budget
 from exactbound.exact.linear import independent_rows, solve
+from exactbound.support.budget import Budget
 from exactbound.volumes.goals import Record, Volume
 from exactbound.volumes.lines import Subset
 from exactbound.volumes.shards import SECOND

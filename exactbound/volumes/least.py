@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.exact.linear import null_vectors
+from exactbound.support.budget import Budget
 from exactbound.system import System
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.exchange import local_minima

@@ -5,7 +5,7 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
-from exactbound.budget import Budget, progress
+from exactbound.support.budget import Budget, progress
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.cost import NOMINAL_CORES, Cost

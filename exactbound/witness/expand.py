@@ -78,7 +78,7 @@ def expand(
 
 
 def compiled_expand(*arguments: Any) -> Place:
-    from exactbound.compiled import announcing
+    from exactbound.support.compiled import announcing
 
     with announcing():
         return _kernel()(*arguments)
@@ -86,6 +86,6 @@ def compiled_expand(*arguments: Any) -> Place:
 
 @cache
 def _kernel() -> Callable[..., Place]:
-    from exactbound.compiled import kernel
+    from exactbound.support.compiled import kernel
 
     return kernel(expand)

@@ -18,10 +18,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from gmpy2 import mpq, next_prime
 
-from exactbound.budget import Budget, progress
 from exactbound.exact.numbers import scaled
 from exactbound.exact.rounding import to_integer
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget, progress
 from exactbound.system import System
 from exactbound.witness.compress import written_out
 from exactbound.witness.expand import Place, compiled_expand, expand

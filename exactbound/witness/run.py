@@ -20,8 +20,8 @@ from exactbound.errors import InputError, at, quoted
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector, rational, whole_number
 from exactbound.exact.rounding import brief, to_integer
-from exactbound.serialise import plain
 from exactbound.steps import StepModel
+from exactbound.support.serialise import plain
 from exactbound.system import System
 
 

@@ -12,10 +12,10 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from exactbound.budget import Budget
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import sqrt
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
 from exactbound.system import System
 from exactbound.witness.run import Run, Witness, replay
 from exactbound.witness.solver import Solver

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from gmpy2 import mpq
 
-from exactbound.budget import Budget, progress
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget, progress
 from exactbound.system import System
 from exactbound.witness.run import Witness, farthest, replay
 

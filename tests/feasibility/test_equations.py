@@ -3,9 +3,8 @@ from random import Random
 import pytest
 import sympy
 
-from exactbound.budget import Budget
 from exactbound.feasibility import equations
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Budget, Work
 from tests.feasibility.reference import inner
 
 

@@ -7,8 +7,8 @@ from gmpy2 import mpq
 from exactbound import NotDecided, StepModel, System
 from exactbound.bounds import fejer
 from exactbound.bounds.base import Inapplicable, Problem
-from exactbound.budget import Budget
 from exactbound.exact.linear import norm_squared
+from exactbound.support.budget import Budget
 from tests.feasibility.reference import (
     eliminate,
     fraction,

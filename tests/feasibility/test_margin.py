@@ -4,13 +4,12 @@ import pytest
 from gmpy2 import mpq
 
 from exactbound import StepModel, System
-from exactbound.budget import Budget
 from exactbound.exact.linear import norm_squared
 from exactbound.feasibility import decide, support
 from exactbound.feasibility import nearest as module
 from exactbound.feasibility.margin import margin
 from exactbound.feasibility.polyhedron import Polyhedron
-from exactbound.feasibility.work import Work
+from exactbound.support.budget import Budget, Work
 from tests.feasibility.reference import fraction, inner, least_norm_squared, separable_rows
 
 

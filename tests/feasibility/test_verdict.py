@@ -6,10 +6,10 @@ import pytest
 from gmpy2 import mpq
 
 from exactbound import System, load
-from exactbound.budget import Budget
 from exactbound.feasibility import Verdict, decide, proposals
 from exactbound.feasibility import verdict as module
 from exactbound.feasibility.simplex import Basis
+from exactbound.support.budget import Budget
 from tests.feasibility import real_files
 from tests.feasibility.reference import assert_proved, eliminate, random_system, separable_rows
 

@@ -5,8 +5,8 @@ import sympy
 from gmpy2 import mpq
 
 from exactbound import InputError, NotDecided, System
-from exactbound.budget import Budget
 from exactbound.gauge import Flats, radii
+from exactbound.support.budget import Budget
 from tests.gauge import reference
 
 

@@ -6,10 +6,10 @@ import pytest
 from gmpy2 import mpq
 
 from exactbound import InputError, System
-from exactbound.budget import Budget
 from exactbound.gauge import Cylinder, evidence, inclusions, radii
 from exactbound.gauge.cylinders import Judge, Multipliers
 from exactbound.gauge.section5 import INCLUSIONS, lemmas_5
+from exactbound.support.budget import Budget
 from tests.gauge import reference
 
 

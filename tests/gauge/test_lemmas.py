@@ -8,9 +8,9 @@ from gmpy2 import mpq
 from exactbound import InputError, StepModel, System, lemmas
 from exactbound.bounds import bitlength, paper
 from exactbound.bounds.base import Bound
-from exactbound.budget import Budget
 from exactbound.exact.roots import RootSum
 from exactbound.gauge import Body, Flats, Levels, descent, radii, section3, section4, section5
+from exactbound.support.budget import Budget
 from tests.gauge import reference
 
 XOR = [[0, 0, -1], [0, 1, 1], [1, 0, 1], [-1, -1, -1]]

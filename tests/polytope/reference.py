@@ -6,9 +6,9 @@ from itertools import combinations
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Problem
-from exactbound.budget import Budget
 from exactbound.exact.linear import dot, norm_squared
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
 from exactbound.system import System
 
 OPTIONS = [{}, {"step": "constant"}, {"step_bound": "1/200"}, {"relaxation": 1}]

@@ -7,12 +7,12 @@ from gmpy2 import mpq
 
 from exactbound.bounds import centred, ladder, orbit
 from exactbound.bounds.base import Inapplicable
-from exactbound.budget import Budget
 from exactbound.certificate import bound_claim, write_certificate
 from exactbound.commands.verify import verify
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import gram_determinant
 from exactbound.polytope.chart import Chart
+from exactbound.support.budget import Budget
 from exactbound.witness import find_witness
 from tests.polytope.reference import covers, problem_of, random_problem, random_rows, random_run
 

@@ -3,9 +3,9 @@
 import pytest
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.polytope.chart import Chart
 from exactbound.polytope.check import Piece, checked
+from exactbound.support.budget import Budget
 from tests.polytope.reference import problem_of
 
 TINY = 10**30

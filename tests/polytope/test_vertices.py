@@ -3,9 +3,9 @@ import random
 import pytest
 from gmpy2 import mpq
 
-from exactbound.budget import Budget
 from exactbound.exact.linear import dot
 from exactbound.polytope.vertices import Polytope, least_values
+from exactbound.support.budget import Budget
 from tests.polytope.reference import random_rows, vertices_by_cramer
 
 

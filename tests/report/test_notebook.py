@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from gmpy2 import mpq
 
-from exactbound import System, certify, typeset
+from exactbound import System, certify
 from exactbound.gauge import radii
+from exactbound.support import typeset
 from tests.report.cases import NAMES
 from tests.report.test_handout import compiled
 

@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 from exactbound import InputError, System, certify, kappa
-from exactbound.budget import Budget
+from exactbound.support.budget import Budget
 from exactbound.volumes import least_volumes, shards
 from exactbound.volumes.checkpoint import Checkpoint
 from exactbound.volumes.cluster import Cluster

@@ -7,7 +7,7 @@ import pytest
 import sympy
 
 from exactbound import InputError, System, kappa, verify
-from exactbound.budget import Budget
+from exactbound.support.budget import Budget
 from exactbound.volumes import bit_length, least, least_volumes, search, thin_bases
 from exactbound.volumes.lines import Lines
 from tests.volumes import reference

@@ -7,7 +7,7 @@ from gmpy2 import mpq
 from exactbound import NotDecided, StepModel, System
 from exactbound.bounds import orbit as method
 from exactbound.bounds.base import Inapplicable, Problem
-from exactbound.budget import Budget
+from exactbound.support.budget import Budget
 from exactbound.witness import orbit
 from tests.witness.instances import XOR, follow, random_system, reachable
 
@@ -104,7 +104,8 @@ def test_other_steps_have_no_orbit():
 
 def test_a_small_orbit_does_not_load_numba():
     script = (
-        "import sys; from exactbound import StepModel, System; from exactbound.budget import Budget"
+        "import sys; from exactbound import StepModel, System"
+        "\nfrom exactbound.support.budget import Budget"
         f"\nfrom exactbound.witness.orbit import search; system = System({XOR})"
         "\nassert search(system, StepModel.of(system, step='constant'), Budget()).complete"
         "\nassert 'numba' not in sys.modules"

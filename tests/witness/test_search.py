@@ -4,7 +4,7 @@ import pytest
 from gmpy2 import mpq
 
 from exactbound import StepModel, System, load
-from exactbound.budget import Budget
+from exactbound.support.budget import Budget
 from exactbound.witness import find_witness, replay
 from tests.witness.instances import MODELS, XOR, follow, random_case
 

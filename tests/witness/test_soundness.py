@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from exactbound import StepModel, System, certify
-from exactbound.budget import Budget
+from exactbound.support.budget import Budget
 from exactbound.witness import find_witness
 from tests.witness.instances import MODELS, XOR, random_system
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactbound.compiled import inlined
+from exactbound.support.compiled import inlined
 
 
 class Heights(NamedTuple):

@@ -3,8 +3,8 @@
 import numpy as np
 from gmpy2 import RoundDown, RoundUp, context, mpfr, mpq
 
-from exactbound.compiled import part
 from exactbound.exact.rounding import Direction
+from exactbound.support.compiled import part
 
 BITS = 36
 ONE = 1 << BITS

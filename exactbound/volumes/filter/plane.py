@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from exactbound.compiled import inlined, part
+from exactbound.support.compiled import inlined, part
 from exactbound.volumes.filter import residues
 from exactbound.volumes.filter.heights import Heights, bound_height
 from exactbound.volumes.filter.logs import power, rough_power

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from gmpy2 import prev_prime
 
-from exactbound.compiled import inlined, part
 from exactbound.exact.linear import IntegerRows
+from exactbound.support.compiled import inlined, part
 from exactbound.volumes.filter.logs import log_root
 
 MAX_PRIMES = 1024

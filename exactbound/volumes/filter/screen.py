@@ -7,7 +7,7 @@ one dot product with an entry of the second table.
 
 import numpy as np
 
-from exactbound.compiled import inlined, part
+from exactbound.support.compiled import inlined, part
 from exactbound.volumes.filter.logs import rough_power
 from exactbound.volumes.filter.plan import Geometry
 from exactbound.volumes.filter.state import (

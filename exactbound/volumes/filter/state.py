@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactbound.compiled import part
+from exactbound.support.compiled import part
 from exactbound.volumes.filter.logs import NEVER
 from exactbound.volumes.filter.plan import Plan
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from exactbound.compiled import bare_kernel, inlined
+from exactbound.support.compiled import bare_kernel, inlined
 from exactbound.volumes.filter import residues
 from exactbound.volumes.filter.logs import rough_power
 from exactbound.volumes.filter.plan import Geometry

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exactbound.compiled import part
+from exactbound.support.compiled import part
 from exactbound.volumes.filter.logs import NEVER, rough_power
 from exactbound.volumes.filter.plan import Geometry
 from exactbound.volumes.filter.state import Path, Talk

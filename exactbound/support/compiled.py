@@ -9,7 +9,7 @@ import numba
 from numba.core import event
 from numba.extending import register_jitable
 
-from exactbound.budget import progress
+from exactbound.support.budget import progress
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -5,10 +5,10 @@ import pytest
 from gmpy2 import mpq
 
 from exactbound import StepModel, System
-from exactbound.budget import Budget
-from exactbound.runs import auditing
-from exactbound.runs.inference import readings
-from exactbound.runs.trace import Trace
+from exactbound.auditing import auditing
+from exactbound.auditing.inference import readings
+from exactbound.auditing.trace import Trace
+from exactbound.support.budget import Budget
 
 
 def flawed_run(source, number):

@@ -14,12 +14,12 @@ from gmpy2 import mpq
 from scipy.linalg import expm
 from scipy.optimize import nnls
 
-from exactbound.budget import Budget
-from exactbound.compiled import announcing, kernel
 from exactbound.exact.numbers import Vector
 from exactbound.polytope.chart import Chart, Integers
 from exactbound.polytope.kernels import Floats, Indices
 from exactbound.polytope.template import Walls, unit
+from exactbound.support.budget import Budget
+from exactbound.support.compiled import announcing, kernel
 
 RUNGS_A_SECOND = 1.5e8
 TRIALS_A_DIMENSION = 600

@@ -22,12 +22,12 @@ from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound, Problem, outward
 from exactbound.bounds.polytope import require_short_steps
-from exactbound.budget import Budget, progress
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import log2, sqrt, to_integer
 from exactbound.polytope.chart import Chart, Integers
+from exactbound.support.budget import Budget, progress
 
 MAX_SIDES = 60  # a set of sides is a mask in 64 bits
 MAX_SETS = 300_000
@@ -43,7 +43,7 @@ def bound(problem: Problem) -> Bound:
     limit = min(MAX_SETS, SETS_A_SECOND * budget.seconds)
     if count > MAX_SIDES or sum(comb(count, size) for size in range(system.rank + 1)) > limit:
         raise NotDecided(f"it reaches {MAX_SIDES} rows and {limit:,.0f} sets of independent rows")
-    from exactbound.bounds.centre import choose_centre
+    from exactbound.bounds.centred.centre import choose_centre
 
     chart, rows = Chart.of(system, problem.model), [side.numerators for side in system.sides]
     with progress("choosing a centre for the ladder"):

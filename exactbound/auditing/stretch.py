@@ -13,10 +13,10 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
+from exactbound.auditing.arithmetic import Arithmetic
+from exactbound.auditing.legality import Judge
 from exactbound.exact.numbers import Vector
 from exactbound.readers.numerals import Numerals
-from exactbound.runs.arithmetic import Arithmetic
-from exactbound.runs.legality import Judge
 
 Integers = NDArray[Any]  # of Python's own, which never overflow
 

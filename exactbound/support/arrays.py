@@ -1,14 +1,26 @@
 """Reading the matrices and vectors that Python programs hold."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from math import prod
-from typing import Any
+from typing import Any, Protocol
 
 from exactbound.errors import InputError, quoted
-from exactbound.exact.numbers import Floats, Vector, rational, scaled
+from exactbound.exact.numbers import Floats, Number, Vector, rational, scaled
 
 MAX_DIMENSION = 100_000
 MAX_ENTRIES = 50_000_000
+
+
+class Shaped(Protocol):
+    """A NumPy array, a pandas frame or series, or a SciPy sparse matrix."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
+Numbers = Sequence[Number] | Shaped
+Matrix = Sequence[Numbers] | Shaped
+Labels = Sequence[object] | Shaped
 
 
 def check_size(rows: int, dimension: int) -> None:

@@ -11,9 +11,7 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from exactbound.errors import InputError, at, quoted
-from exactbound.exact.numbers import MAX_DIGITS, parse_rational
-from exactbound.runs.arithmetic import (
+from exactbound.auditing.arithmetic import (
     FLOAT32,
     FLOAT64,
     PRECISIONS,
@@ -23,7 +21,9 @@ from exactbound.runs.arithmetic import (
     prints_as,
     significant,
 )
-from exactbound.runs.trace import Trace
+from exactbound.auditing.trace import Trace
+from exactbound.errors import InputError, at, quoted
+from exactbound.exact.numbers import MAX_DIGITS, parse_rational
 
 SAMPLE_CELLS = 20_000
 ROUND_TRIP_DIGITS = 17

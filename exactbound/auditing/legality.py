@@ -19,9 +19,9 @@ from typing import Literal, NamedTuple, get_args
 
 from gmpy2 import mpq
 
+from exactbound.auditing.arithmetic import ZERO, Box, Precision
 from exactbound.exact.linear import dot
 from exactbound.exact.numbers import Vector
-from exactbound.runs.arithmetic import ZERO, Box, Precision
 from exactbound.steps import StepModel
 from exactbound.system import Side, System
 

@@ -49,6 +49,25 @@ Advance = Callable[[float], None]
 Listener = Callable[[str, float | None], AbstractContextManager[Advance]]
 
 
+@dataclass
+class Work:
+    """The nominal seconds spent so far against a budget. Work is paid for before it is done."""
+
+    budget: Budget
+    advance: Advance = lambda _amount: None
+    spent: float = 0.0
+
+    def affords(self, seconds: float) -> bool:
+        return self.spent + seconds <= self.budget.seconds and not self.budget.expired()
+
+    def spend(self, seconds: float) -> None:
+        self.spent += seconds
+        if self.spent > self.budget.seconds:
+            raise NotDecided("the work is past the budget; a time limit sets a larger one")
+        self.budget.check()
+        self.advance(seconds)
+
+
 def _silence(_task: str, _total: float | None) -> AbstractContextManager[Advance]:
     return nullcontext(lambda _amount: None)
 

@@ -7,15 +7,15 @@ from typing import Literal
 
 from gmpy2 import mpq
 
-from exactbound.budget import Advance, Budget, progress
+from exactbound.auditing.arithmetic import ZERO, Arithmetic, Box
+from exactbound.auditing.legality import Finding, Fit, Judge
+from exactbound.auditing.trace import Trace
 from exactbound.errors import at
 from exactbound.exact.linear import dot, moved, norm_squared
 from exactbound.exact.numbers import Vector, parse_rational
 from exactbound.exact.rounding import decimal
-from exactbound.runs.arithmetic import ZERO, Arithmetic, Box
-from exactbound.runs.legality import Finding, Fit, Judge
-from exactbound.runs.trace import Trace
 from exactbound.steps import StepModel
+from exactbound.support.budget import Advance, Budget, progress
 from exactbound.system import System
 
 REPLAY_DIGITS = 2_000
@@ -119,7 +119,7 @@ class Audit:
         """Accept the usual steps that come next, up to `goal`. Say how many there were."""
         if self.model.kind == "projection" or not self.system.sides:
             return 0
-        from exactbound.runs.stretch import usual_stretch
+        from exactbound.auditing.stretch import usual_stretch
 
         rows, drift, count = self.trace.rows, self.drift, 0
         steps = [t for t in range(self.reached + 1, goal + 1) if rows[t] != rows[t - 1]]

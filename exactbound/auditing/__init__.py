@@ -1,0 +1,1 @@
+"""Checking the iterates that another program made."""

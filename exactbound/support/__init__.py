@@ -1,0 +1,1 @@
+"""Plumbing that every part shares: work and progress, files, compilation, JSON, LaTeX and text."""
