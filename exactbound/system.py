@@ -11,6 +11,7 @@ from gmpy2 import mpq
 from exactbound.errors import InputError, at, quoted
 from exactbound.exact.linear import dot, independent_rows, norm_squared
 from exactbound.exact.numbers import Floats, Vector, rational
+from exactbound.origin import Origin
 from exactbound.support import arrays, typeset
 
 Relation = Literal[">", ">=", "="]
@@ -63,6 +64,7 @@ class Details(TypedDict, total=False):
     start: Any
     step_bound: Any
     notes: Sequence[str]
+    origin: Origin
     floats: Floats
 
 
@@ -87,6 +89,7 @@ class System:
     start: Vector
     step_bound: mpq
     notes: tuple[str, ...] = field(compare=False)
+    origin: Origin = field(compare=False)
 
     def __init__(self, A: Any, b: Any = None, **details: Unpack[Details]) -> None:
         if details.get("column_names") is None and hasattr(A, "columns"):
@@ -132,6 +135,7 @@ class System:
             start=_vector(details.get("start"), "the start", dimension, floats),
             step_bound=checked_step_bound(details.get("step_bound"), floats),
             notes=tuple(details.get("notes", ())),
+            origin=details.get("origin", Origin()),
         )
 
     def __len__(self) -> int:

@@ -17,7 +17,7 @@ PACKAGE = Path(exactbound.__file__).parent
 LAYERS = [
     {"errors", "checker"},
     {"exact"},
-    {"support"},
+    {"support", "origin"},
     {"system"},
     {"steps"},
     {"readers"},
