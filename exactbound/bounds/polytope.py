@@ -16,7 +16,7 @@ from exactbound.exact.linear import dot, norm_squared
 from exactbound.exact.numbers import scaled
 from exactbound.exact.rounding import shorten
 from exactbound.polytope.chart import Chart, Integers
-from exactbound.support.budget import progress
+from exactbound.support.budget import progress, working
 
 if TYPE_CHECKING:
     from exactbound.polytope.check import Invariant
@@ -68,13 +68,13 @@ def require_short_steps(problem: Problem) -> None:
 def _invariant(chart: Chart, problem: Problem) -> "Invariant":
     from exactbound.polytope.check import checked
     from exactbound.polytope.pieces import exact_pieces
-    from exactbound.polytope.search import Meter, propose
+    from exactbound.polytope.search import propose
     from exactbound.polytope.template import Walls
     from exactbound.support.compiled import announcing
 
     walls, budget = Walls.of(chart), problem.budget.share(SEARCH_SHARE)
-    with progress("shrinking a polytope", budget.seconds) as advance, announcing():
-        proposals = propose(walls, Meter(budget, advance))
+    with working("shrinking a polytope", budget) as work, announcing():
+        proposals = propose(walls, work)
     with progress("checking the polytope"):
         for solution, _ in proposals:
             pieces = exact_pieces(chart, walls, solution)

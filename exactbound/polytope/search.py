@@ -1,6 +1,6 @@
 """The search for small invariant pieces: solve for the heights, add directions, and repeat."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from exactbound.polytope import refine
 from exactbound.polytope.kernels import Flags, Floats
 from exactbound.polytope.policy import Policy, Solution, solve
 from exactbound.polytope.template import Template, Walls
-from exactbound.support.budget import Advance, Budget
+from exactbound.support.budget import Work
 
 PATIENCE = 5  # rounds over which the bound must fall by GAIN for the search to go on
 GAIN = 1.004
@@ -29,62 +29,39 @@ class Proposal(NamedTuple):
     distance: float
 
 
-@dataclass
-class Meter:
-    """Counts work in nominal seconds."""
-
-    budget: Budget
-    advance: Advance
-    spent: float = 0.0
-
-    def affords(self, seconds: float) -> bool:
-        return self.spent + seconds <= self.budget.seconds and not self.budget.expired()
-
-    def facets(self, rank: int) -> int:
-        """The check takes time about as the square of their number."""
-        return int(MAX_FACETS[rank] * min(1, self.budget.seconds / FULL_SECONDS) ** 0.5)
-
-    def pays(self, seconds: float) -> bool:
-        if not self.affords(seconds):
-            return False
-        self.spent += seconds
-        self.advance(seconds)
-        return True
-
-
-def propose(walls: Walls, meter: Meter) -> list[Proposal]:
+def propose(walls: Walls, work: Work) -> list[Proposal]:
     """One convex piece, if one is found; and before it a union, if that is clearly better."""
-    convex = _shrink(walls, _close(walls, meter), meter)
+    convex = _shrink(walls, _close(walls, work), work)
     if convex is None:
         return []
     template, pieces = convex.solution.template, len(walls.steps) + 1  # at most
     if (
         not walls.steps.any()
-        or pieces * len(template.directions) > meter.facets(walls.rank)
-        or not meter.affords(2 * pieces * _round_cost(template))
+        or pieces * len(template.directions) > _facet_limit(walls, work)
+        or not work.affords(2 * pieces * _round_cost(template))
     ):
         return [convex]
-    union = _shrink(walls, _settle(walls, template.split(walls), meter), meter)
+    union = _shrink(walls, _settle(walls, template.split(walls), work), work)
     return [union, convex] if union and union.distance * UNION_GAIN < convex.distance else [convex]
 
 
-def _close(walls: Walls, meter: Meter) -> Solution | None:
+def _close(walls: Walls, work: Work) -> Solution | None:
     """Add directions to a box until no height is stuck at the ceiling."""
     template = Template.box(len(walls.steps), walls.rank)
     for _ in range(MAX_ROUNDS):
-        solution = _settle(walls, template, meter)
+        solution = _settle(walls, template, work)
         if solution is None or not solution.stuck.any():
             return solution
         policy = Policy.best_for(walls, solution.template)
         used = refine.in_use(policy)
-        if used.sum() > 2 * meter.facets(walls.rank):
+        if used.sum() > 2 * _facet_limit(walls, work):
             break
         added = refine.cuts(walls, solution, policy, solution.stuck * used, 8 + used.sum() // 8)
         template = policy.template.changed(used, added)
     return None
 
 
-def _shrink(walls: Walls, solution: Solution | None, meter: Meter) -> Proposal | None:
+def _shrink(walls: Walls, solution: Solution | None, work: Work) -> Proposal | None:
     """Add directions to invariant pieces for as long as the bound falls."""
     best, distances = None, list[float]()
     while solution and not solution.stuck.any() and len(distances) < MAX_ROUNDS:
@@ -92,7 +69,7 @@ def _shrink(walls: Walls, solution: Solution | None, meter: Meter) -> Proposal |
         points, distance = refine.farthest(walls, policy)
         weights = refine.importance(walls, solution)
         used = refine.in_use(policy) | (weights.max(axis=0) > 0.3)
-        limit = meter.facets(walls.rank) // len(weights)
+        limit = _facet_limit(walls, work) // len(weights)
         if used.sum() <= STRETCH * limit:
             best = Proposal(solution, distance)
         distances.append(distance)
@@ -101,7 +78,7 @@ def _shrink(walls: Walls, solution: Solution | None, meter: Meter) -> Proposal |
         quota = np.clip(limit - used.sum(), 0, 8 + used.sum() // 4)
         added = refine.cuts(walls, solution, policy, weights, quota)
         added = np.vstack([added, refine.outward(walls, policy, points)])
-        solution = _settle(walls, _renewed(policy.template, used, added), meter)
+        solution = _settle(walls, _renewed(policy.template, used, added), work)
     return best
 
 
@@ -110,12 +87,17 @@ def _renewed(template: Template, used: Flags, added: Floats) -> Template:
     return replace(template, idle=idle).changed(idle < IDLE_ROUNDS, added)
 
 
-def _settle(walls: Walls, template: Template, meter: Meter) -> Solution | None:
+def _settle(walls: Walls, template: Template, work: Work) -> Solution | None:
     """Two policies: new directions get their heights in the first and are used in the second."""
-    if not meter.pays(_round_cost(template)):
+    if not work.pays(_round_cost(template)):
         return None
     first = solve(Policy.best_for(walls, template))
     return first and solve(Policy.best_for(walls, first.template))
+
+
+def _facet_limit(walls: Walls, work: Work) -> int:
+    """The check takes time about as the square of their number."""
+    return int(MAX_FACETS[walls.rank] * min(1, work.budget.seconds / FULL_SECONDS) ** 0.5)
 
 
 def _round_cost(template: Template) -> float:

@@ -5,14 +5,16 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from functools import wraps
 from textwrap import fill
-from typing import ParamSpec, TypeVar, get_args, get_type_hints
+from typing import ParamSpec, TypeVar, cast, get_args, get_type_hints
+
+from exactbound.support.budget import limited
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
 def public(function: Callable[P, R]) -> Callable[P, R]:
-    """Refuse a misspelt keyword by naming the right one.
+    """Refuse a misspelt keyword by naming the right one, and start the clock of `time_limit`.
 
     For `**options: Unpack[SomeOptions]`, each key of that TypedDict is `Annotated` with what
     it means, and those words are added to the function's docstring.
@@ -34,7 +36,8 @@ def public(function: Callable[P, R]) -> Callable[P, R]:
                 nearest = get_close_matches(name, known, n=1)
                 hint = f"; did you mean {nearest[0]!r}?" if nearest else ""
                 raise TypeError(f"{function.__name__}() has no keyword {name!r}{hint}")
-        return function(*arguments, **keywords)
+        with limited(cast("float | None", keywords.get("time_limit"))):
+            return function(*arguments, **keywords)
 
     checked.__doc__ = "\n\n".join(paragraphs)
     return checked

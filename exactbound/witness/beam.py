@@ -80,7 +80,7 @@ def beam(scene: Scene, view: View, moves: Moves, shape: Shape) -> tuple[Path, Pa
     points, gains = np.zeros((1, len(stir))), np.zeros(1)
     history: list[tuple[Indices, Indices, Floats]] = []
     record, record_depth = 0.0, 0
-    while len(history) < min(shape.depth, record_depth + PATIENCE) and not scene.meter.exhausted():
+    while len(history) < min(shape.depth, record_depth + PATIENCE) and not scene.finished():
         slack = view.slack + points @ normals.T
         states, sides, lengths = moves(view, slack)
         if not len(states):
@@ -88,7 +88,7 @@ def beam(scene: Scene, view: View, moves: Moves, shape: Shape) -> tuple[Path, Pa
         gains = gains[states] + lengths * (2 * (heights[sides] + slack[states, sides]) + lengths)
         points = points[states] + lengths[:, None] * normals[sides]
         cells = np.einsum("ij,j->i", np.floor(points / shape.cell + stir), stir)
-        scene.meter.spent += 1e-4 + 2e-7 * len(states) + 2e-8 * points.size
+        scene.work.charge(1e-4 + 2e-7 * len(states) + 2e-8 * points.size)
         order = np.argsort(-gains)
         kept = order[np.sort(np.unique(cells[order], return_index=True)[1])[: shape.width]]
         points, gains = points[kept], gains[kept]

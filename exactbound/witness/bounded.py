@@ -22,27 +22,27 @@ APART = 0.1  # points nearer than this, relative to their norm, count as one
 
 
 def climbs(scene: Scene) -> Iterator[Witness]:
-    seconds = scene.meter.budget.seconds
+    seconds = scene.work.budget.seconds
     if scene.system.dimension > LOW_DIMENSION:  # there a climb may see too few sides at once
-        whole, scene.meter.budget = scene.meter.budget, scene.meter.budget.share(1 / 5)
+        whole, scene.work = scene.work, scene.work.share(1 / 5)
         yield from walks(scene)
-        scene.meter.budget = whole
+        scene.work = whole
     field = _field(scene)
-    while scene.meter.spent < 0.8 * seconds and (active := _active(field)):
+    while scene.work.spent < 0.8 * seconds and (active := _active(field)):
         for climb in active:
             climb.advance()
         yield from (climb.best for climb in active)
         field = _distinct(scene, field)
     for climb in field[:FINALISTS]:
         climb.release()
-        while climb.idle < PATIENCE and not scene.meter.exhausted():
+        while climb.idle < PATIENCE and not scene.finished():
             climb.advance()
         yield _snapped(scene, climb.best)
 
 
 def _field(scene: Scene) -> list[Climb]:
     """A climb from each of the best seeds that lie in different directions."""
-    seconds = scene.meter.budget.seconds
+    seconds = scene.work.budget.seconds
     field: list[Climb] = []
     headings: list[Floats] = []
     for seed in seeds(scene, seconds / 4)[: 10 * CLIMBS]:
@@ -50,7 +50,7 @@ def _field(scene: Scene) -> list[Climb]:
         if all(_apart(heading, other) for other in headings):
             headings.append(heading)
             field.append(Climb(scene, seed))
-        if len(field) == CLIMBS or scene.meter.spent > 0.6 * seconds or scene.meter.exhausted():
+        if len(field) == CLIMBS or scene.work.spent > 0.6 * seconds or scene.finished():
             break
     return sorted(field, key=lambda climb: -climb.best.norm_squared)
 
@@ -60,7 +60,7 @@ def _apart(point: Floats, other: Floats) -> bool:
 
 
 def _active(field: list[Climb]) -> list[Climb]:
-    if not field or field[0].scene.meter.exhausted():
+    if not field or field[0].scene.finished():
         return []
     top = field[0].best.norm_squared or 1
     return [c for c in field if c.idle <= PATIENCE * (c.best.norm_squared / top) ** 2]

@@ -11,7 +11,7 @@ An orbit that leaves that reach goes back to plain Python.
 
 from array import array
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import lcm
 from typing import Any, NamedTuple
 
@@ -21,7 +21,7 @@ from gmpy2 import mpq, next_prime
 from exactbound.exact.numbers import scaled
 from exactbound.exact.rounding import to_integer
 from exactbound.steps import StepModel
-from exactbound.support.budget import Budget, progress
+from exactbound.support.budget import NUMBA_SECONDS, SLICE_SECONDS, Budget, progress
 from exactbound.system import System
 from exactbound.witness.compress import written_out
 from exactbound.witness.expand import Place, compiled_expand, expand
@@ -30,8 +30,7 @@ from exactbound.witness.run import Witness, replay
 MAX_STATES = 20_000_000
 MAX_BYTES = 1_500_000_000
 WORD = 2**62
-PLAIN_SECONDS = 0.2  # about half of what it costs to import Numba and load the kernel
-SLICE_SECONDS = 0.2
+PLAIN_SECONDS = NUMBA_SECONDS / 2
 
 
 @dataclass(frozen=True)
@@ -111,7 +110,7 @@ def _lattice(system: System, model: StepModel) -> Lattice:
 
 
 def _explore(lattice: Lattice, depth: int, budget: Budget) -> Tree:
-    tree = _grow(lattice, depth, replace(budget, seconds=min(budget.seconds, PLAIN_SECONDS)))
+    tree = _grow(lattice, depth, budget.at_most(PLAIN_SECONDS))
     if tree.complete or budget.seconds <= PLAIN_SECONDS or budget.expired():
         return tree
     if lattice.reach > 0:

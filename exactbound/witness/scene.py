@@ -5,7 +5,6 @@ first step, so that one set of tolerances suits every instance.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,7 @@ from numpy.typing import NDArray
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import sqrt
 from exactbound.steps import StepModel
-from exactbound.support.budget import Budget
+from exactbound.support.budget import Work
 from exactbound.system import System
 from exactbound.witness.run import Run, Witness, replay
 from exactbound.witness.solver import Solver
@@ -28,23 +27,6 @@ HUGE = 10**60
 
 def floats(values: Iterable[mpq]) -> Floats:
     return np.array([float(max(-HUGE, min(HUGE, value))) for value in values])
-
-
-@dataclass
-class Meter:
-    """Counts work in nominal seconds, so that the search stops at the same place anywhere.
-
-    It also stops the search once a run has a squared norm of `enough`.
-    """
-
-    budget: Budget
-    enough: mpq | None = None
-    reached: mpq | int = 0
-    spent: float = 0.0
-
-    def exhausted(self) -> bool:
-        done = self.enough is not None and self.reached >= self.enough
-        return done or self.spent >= self.budget.seconds or self.budget.expired()
 
 
 class View(NamedTuple):
@@ -61,11 +43,20 @@ class View(NamedTuple):
 class Scene:
     """Side s is violated when normals[s]·x ≤ offsets[s]; a step of size U has length full[s].
 
-    Under a horizon every step counts, so no move is longer than one step.
+    Under a horizon every step counts, so no move is longer than one step. The search is
+    over once a run has a squared norm of `enough`.
     """
 
-    def __init__(self, system: System, model: StepModel, horizon: int | None, meter: Meter) -> None:
-        self.system, self.model, self.meter = system, model, meter
+    def __init__(
+        self,
+        system: System,
+        model: StepModel,
+        horizon: int | None,
+        work: Work,
+        enough: mpq | None = None,
+    ) -> None:
+        self.system, self.model, self.work = system, model, work
+        self.enough, self.reached = enough, mpq(0)
         self.horizon = HUGE if horizon is None else horizon
         self.single_steps = horizon is not None
         self.solver = Solver()
@@ -82,6 +73,9 @@ class Scene:
         self.full = floats(bound * norm / self.unit for norm in self.norms)
         self.strict = np.array([side.strict for side in sides])
 
+    def finished(self) -> bool:
+        return self.work.exhausted() or (self.enough is not None and self.reached >= self.enough)
+
     def place(self, x: Vector) -> Floats:
         return floats(entry / self.unit for entry in x)
 
@@ -91,13 +85,13 @@ class Scene:
         distance = np.maximum(slack, -slack - 2 * self.offsets) - self.full
         order = np.argsort(distance, kind="stable")[: count + len(wanted)]
         others = [side for side in order.tolist() if side not in wanted]
-        self.meter.spent += 1e-7 * len(slack) + 1e-9 * self.normals.size
+        self.work.charge(1e-7 * len(slack) + 1e-9 * self.normals.size)
         return (*wanted, *others[:count])
 
     def view(self, x: Vector, sides: Word) -> View:
         exact = (self.system.sides[s].slack(x) / self.norms[s] / self.unit for s in sides)
         chosen = list(sides)
-        self.meter.spent += 1e-4 + 2e-6 * len(sides) * len(x)
+        self.work.charge(1e-4 + 2e-6 * len(sides) * len(x))
         return View(
             sides,
             self.place(x),
@@ -111,7 +105,7 @@ class Scene:
         witness = replay(self.system, self.model, run, after)
         moves = sum(len(block.moves) for block in run)
         bits = max(entry.denominator.bit_length() for entry in witness.x)
-        self.meter.spent += moves * (3e-5 + 4e-6 * len(witness.x) * (1 + bits / 1000) ** 1.5)
+        self.work.charge(moves * (3e-5 + 4e-6 * len(witness.x) * (1 + bits / 1000) ** 1.5))
         if witness.steps <= self.horizon:
-            self.meter.reached = max(self.meter.reached, witness.norm_squared)
+            self.reached = max(self.reached, witness.norm_squared)
         return witness

@@ -5,7 +5,7 @@ from dataclasses import replace
 from gmpy2 import mpq
 
 from exactbound.steps import StepModel
-from exactbound.support.budget import Budget, progress
+from exactbound.support.budget import Budget, working
 from exactbound.system import System
 from exactbound.witness.run import Witness, farthest, replay
 
@@ -34,11 +34,8 @@ def find_witness(
             return small.farthest
         best = small.farthest
     search = bounded.climbs if model.kind == "bounded" else walk.walks
-    meter = scene.Meter(budget.share(1 / 3), None if ceiling is None else ceiling * 999 / 1000)
-    with progress("searching for a witness", meter.budget.seconds) as advance:
-        shown = 0.0
-        for found in search(scene.Scene(system, model, horizon, meter)):
+    enough = None if ceiling is None else ceiling * 999 / 1000
+    with working("searching for a witness", budget.share(1 / 3)) as work:
+        for found in search(scene.Scene(system, model, horizon, work, enough)):
             best = farthest(best, found)
-            advance(meter.spent - shown)
-            shown = meter.spent
     return best

@@ -34,10 +34,8 @@ def seeds(scene: Scene, seconds: float) -> list[Seed]:
     targets = scene.offsets + scene.full / 2 - scene.normals @ start
     found: dict[Word, Seed] = {}
     sides: list[int] = []
-    end, idle = scene.meter.spent + seconds, 0
-    while (
-        scene.meter.spent < end and idle < 30 + min(200, len(found)) and not scene.meter.exhausted()
-    ):
+    end, idle = scene.work.spent + seconds, 0
+    while scene.work.spent < end and idle < 30 + min(200, len(found)) and not scene.finished():
         seed, gains = _survey(scene, start, targets, sides)
         idle = idle + 1 if seed.sides in found else 0
         found[seed.sides] = seed
@@ -60,7 +58,7 @@ def _survey(scene: Scene, start: Floats, targets: Floats, sides: list[int]) -> t
     """Drop sides until the weights are positive. Then: what would each other side add to |z|²?"""
     normals, sides = scene.normals, sorted(set(sides))
     while True:
-        scene.meter.spent += 1e-4 + 4e-9 * normals.size * (len(sides) + 1)
+        scene.work.charge(1e-4 + 4e-9 * normals.size * (len(sides) + 1))
         left, singular, frame = np.linalg.svd(normals[sides], full_matrices=False)
         if len(sides) > len(singular) or singular.min(initial=1) < DEPENDENT:
             sides.pop(scene.random.integers(len(sides)))

@@ -71,7 +71,7 @@ def best_sizes(
 def _solve(scene: Scene, view: View, plan: Plan, toward: Floats) -> Sized | None:
     """The lengths that go farthest along `toward`, or None if the plan cannot be followed."""
     word, split = [*plan.entry, *plan.cycle], len(plan.entry)
-    if not word or scene.meter.exhausted():
+    if not word or scene.finished():
         return None
     normals, identity = view.normals[word], np.eye(len(word))
     lengths, shifts = identity.copy(), normals.copy()
@@ -92,7 +92,7 @@ def _solve(scene: Scene, view: View, plan: Plan, toward: Floats) -> Sized | None
     upper = np.concatenate([room - clear, room + full - MARGIN, caps])
     lower = np.concatenate([np.full(2 * len(again), -np.inf), np.zeros(len(word))])
     unknowns = scene.solver.maximise(shifts @ toward, matrix, lower, upper)
-    scene.meter.spent += 6e-4 + matrix.size * (3e-7 + 3e-9 * scene.solver.iterations)
+    scene.work.charge(6e-4 + matrix.size * (3e-7 + 3e-9 * scene.solver.iterations))
     if unknowns is None:
         return None
     shift = unknowns @ shifts
@@ -138,7 +138,7 @@ def _cycle_sizes(scene: Scene, sides: list[int], unknowns: list[mpq], repeat: in
     for j, unknown in enumerate(unknowns):
         matrix[j, j] += gram[j, j]
         target[j, 0] = gram[j, j] * fmpq(int(unknown.numerator), int(unknown.denominator))
-    scene.meter.spent += 1e-3 + 1e-6 * len(sides) ** 3
+    scene.work.charge(1e-3 + 1e-6 * len(sides) ** 3)
     return [mpq(int(t.p), int(t.q)) for t in matrix.solve(target).entries()]
 
 

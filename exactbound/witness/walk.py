@@ -24,7 +24,7 @@ PROJECTION_BITS = 17_000  # of a denominator, divided by the root of the dimensi
 
 
 def walks(scene: Scene) -> Iterator[Witness]:
-    start, seconds = scene.replay(()), scene.meter.budget.seconds
+    start, seconds = scene.replay(()), scene.work.budget.seconds
     yield _onward(scene, start, seconds / 2)
     best = start
     for seed in seeds(scene, seconds / 10)[:SEEDS]:
@@ -34,7 +34,7 @@ def walks(scene: Scene) -> Iterator[Witness]:
 
 def _onward(scene: Scene, best: Witness, until: float) -> Witness:
     """Walk on the nearest sides, for as long as that leads farther."""
-    while scene.meter.spent < until:
+    while scene.work.spent < until:
         further = _walk(scene, best, scene.nearest(best.x, NEIGHBOURS), best)
         if further is best:
             break
@@ -78,7 +78,7 @@ def _prolonged(scene: Scene, witness: Witness) -> Witness:
         return witness
     best = before = scene.replay(witness.run[:last])
     moves, legal, stride, growing = witness.run[last].moves, 0, 1, True
-    while stride and not scene.meter.exhausted():
+    while stride and not scene.finished():
         try:
             trial = scene.replay((Block(legal + stride, moves),), before)
         except InputError:
