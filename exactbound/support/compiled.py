@@ -1,7 +1,7 @@
 """The one way in which Numba compiles code here."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import copy_context
 from typing import Any, TypeVar, cast
 
@@ -10,6 +10,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from exactbound.support.budget import progress
+from exactbound.support.kernel_cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -20,10 +21,10 @@ _ARITHMETIC: dict[str, Any] = {"error_model": "numpy"}
 def kernel(function: F, **options: Any) -> F:
     """Compile on first use, and cache the result if there is anywhere to write it."""
     options |= {"nogil": True, "no_cfunc_wrapper": True, **_ARITHMETIC}
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:
-        return cast(F, numba.njit(**options)(function))
+    dispatcher = numba.njit(**options)(function)
+    with suppress(RuntimeError):
+        dispatcher._cache = KernelCache(function, options)
+    return cast(F, dispatcher)
 
 
 def bare_kernel(function: F) -> F:

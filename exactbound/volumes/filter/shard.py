@@ -4,14 +4,11 @@ import ctypes
 import pickle
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.volumes import shards
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.filter import state
 from exactbound.volumes.filter.heights import fresh_heights
@@ -24,12 +21,6 @@ from exactbound.volumes.lines import Subset
 
 PULSE_WORK = 20_000_000
 _Listener = ctypes.CFUNCTYPE(None)
-
-# Numba's cache would miss a change to any file but `walk`'s own. It does go by the types of the
-# arguments, so one argument has a type named after all the sources.
-_FILES = [*sorted(Path(__file__).parent.glob("*.py")), Path(shards.__file__)]
-_SOURCES = b"".join(map(Path.read_bytes, _FILES))
-_EDITION = np.zeros(0, [(f"sources {crc32(_SOURCES)}", bool)])
 
 
 class Task(NamedTuple):
@@ -103,7 +94,7 @@ def run_shard(plan: Plan, task: Task, stopped: Callable[[], bool] = lambda: Fals
     judge = _Judge(plan, task, talk, stopped)
     first, last = np.array(task.first, np.int64), np.array(task.last, np.int64)
     try:
-        walk((*workspace, _EDITION), _Listener(judge), first, last)
+        walk(workspace, _Listener(judge), first, last)
         complete = True
     except state.Halted:
         complete = False
