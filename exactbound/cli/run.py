@@ -19,6 +19,7 @@ ORDERS = {
     "first": "the first violated row",
     "most-violated": "the violated row that is farthest away",
     "random": "a violated row at random",
+    "shuffled": "the next violated row, in an order that is shuffled for each pass",
 }
 TIES = {
     ">": "a row a·x > b is violated when a·x = b",
@@ -35,7 +36,8 @@ TIES = {
     type=click.Choice(list(ORDERS), case_sensitive=False),
     help="Which violated row to step on; default cyclic.",
 )
-@click.option("--seed", metavar="N", help="Seeds the random order; default 0.")
+@click.option("--visits", metavar="FILE", help="Visit these rows, numbered from 1, in turn.")
+@click.option("--seed", metavar="N", help="Seeds the random or shuffled order; default 0.")
 @click.option("--batch", metavar="N|all", help="Average the steps of N rows; all is Cimmino's.")
 @click.option("--schedule", metavar="SIZES", help="harmonic, halving, or sizes such as 1,1/2,0.")
 @options.stepping
@@ -57,13 +59,13 @@ def command(file: str, as_json: bool, **given: Any) -> int:
 
     from exactbound.commands.run import run
 
-    if given["steps"] is None and given["witness"] is None:
+    if all(given[name] is None for name in ("steps", "witness", "visits")):
         raise click.UsageError("Missing option '--steps'.")
     outputs = [name for name in (given["trace"], given["plot"]) if name is not None]
     if len({Path(name).resolve() for name in outputs}) < len(outputs):
         raise click.UsageError("--trace and --plot name the same file.")
     for output in outputs:
-        options.check_output(output, file, *filter(None, [given["witness"]]))
+        options.check_output(output, file, *filter(None, [given["witness"], given["visits"]]))
     system = options.read_system(file, given)
     result = run(system, **given)
     return console.finish(result, lambda: _lines(system, result, given), as_json, system)
@@ -156,7 +158,11 @@ def _method(result: "RunResult", given: dict[str, Any]) -> str:
         size = f"is a projection with relaxation {brief(model.relaxation)}"
     elif given["schedule"]:
         size = f"follows the schedule {given['schedule']}"
-    row = ORDERS[given["order"] or "cyclic"]
+    row = (
+        "the next violated row of the visits"
+        if given["visits"]
+        else ORDERS[given["order"] or "cyclic"]
+    )
     if given["batch"]:
         return f"Each update averages the batch that holds {row}; each step in it {size}."
     return f"Each step takes {row} and {size}."

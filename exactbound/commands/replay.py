@@ -19,7 +19,7 @@ MAX_SINGLE_STEPS = 10**6
 
 
 @dataclass(frozen=True)
-class Replay:
+class StoredWitness:
     """A witness whose every step has been checked, under the certificate's own step model."""
 
     system: System
@@ -29,7 +29,7 @@ class Replay:
     @classmethod
     def of(
         cls, path: FilePath, system: System, stepping: Mapping[str, Any], picking: Mapping[str, Any]
-    ) -> "Replay":
+    ) -> "StoredWitness":
         if given := [name for name, value in picking.items() if value is not None]:
             raise InputError(f"a witness picks its own steps, so it takes no {given[0]}")
         with at(str(path)):

@@ -13,17 +13,19 @@ from exactbound.commands.base import Result, Source, Status, as_system
 from exactbound.errors import InputError, at, import_extra
 from exactbound.exact.numbers import Vector, whole_number
 from exactbound.readers import ReadOptions
+from exactbound.runs.orders import Order
 from exactbound.runs.rule import Oracle, Rule
 from exactbound.runs.stepper import is_long
 from exactbound.runs.trace import writing
 from exactbound.runs.tracking import MAX_DIGITS, Cycle, Outcome, Stop, follow
+from exactbound.runs.visits import Visits
 from exactbound.steps import StepModel
 from exactbound.support.budget import Budget
 from exactbound.support.files import FilePath
 from exactbound.system import System
 
 if TYPE_CHECKING:
-    from exactbound.commands.replay import Replay
+    from exactbound.commands.replay import StoredWitness
 
 QUICK_SECONDS, LADDER_SECONDS = 0.25, 1.0  # the first is too little to load Numba for
 PLOT_SAMPLES = 1024
@@ -73,7 +75,8 @@ def run(
     source: Source,
     *,
     steps: Any = None,
-    order: str | None = None,
+    order: Order | None = None,
+    visits: Visits | None = None,
     seed: Any = None,
     batch: Any = None,
     schedule: Any = None,
@@ -98,18 +101,27 @@ def run(
     """
     budget, system = Budget.of(time_limit), as_system(source, **reading)
     stepping = {"step": step, "step_bound": step_bound, "relaxation": relaxation, "start": start}
-    picking = {"order": order, "seed": seed, "batch": batch, "schedule": schedule, "oracle": oracle}
+    picking: dict[str, Any] = {
+        "order": order,
+        "visits": visits,
+        "seed": seed,
+        "batch": batch,
+        "schedule": schedule,
+        "oracle": oracle,
+    }
     count, digits = None if steps is None else _steps(steps), _digits(max_digits)
     _check_plot(plot)
     if witness is None:
         rule = Rule.of(system, StepModel.of(system, **stepping), **picking)
     else:
-        from exactbound.commands.replay import Replay
+        from exactbound.commands.replay import StoredWitness
 
-        replay = Replay.of(witness, system, stepping, picking)
+        replay = StoredWitness.of(witness, system, stepping, picking)
         if count is None and not (trace or plot or best):
             return _whole_witness(system, replay, budget)
         rule, count = replay.rule(count)
+    if count is None and rule.visits is not None:
+        count = len(rule.visits)
     if count is None:
         raise InputError("say how many steps to make at most, or give a witness to replay")
     bound = quick_bound(system, rule.covering_model, budget, patient=is_long(rule, count))
@@ -188,7 +200,7 @@ def _result(rule: Rule, outcome: Outcome, bound: Bound | None, counting: bool) -
     )
 
 
-def _whole_witness(system: System, replay: "Replay", budget: Budget) -> RunResult:
+def _whole_witness(system: System, replay: "StoredWitness", budget: Budget) -> RunResult:
     """Describe the end as a run of no steps from there, then put in how it was reached."""
     end, model = replay.witness, replay.model
     rule = Rule(system, replace(model, start=end.x))

@@ -11,9 +11,9 @@ from exactbound.feasibility import decide
 from exactbound.support.budget import Budget
 
 if TYPE_CHECKING:
+    from exactbound.crosscheck.exact_data import ExactData
+    from exactbound.crosscheck.exact_fit import ExactFit
     from exactbound.crosscheck.library import Task
-    from exactbound.crosscheck.reading import Reading
-    from exactbound.crosscheck.replay import Replay
 
 SHOWN_WEIGHTS = 6
 
@@ -34,8 +34,8 @@ class ClassCheck:
     stalled: bool
     mistakes: int
     separable: bool | None
-    decimal: "Replay"
-    binary: "Replay"
+    decimal: "ExactFit"
+    binary: "ExactFit"
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,9 +72,9 @@ def check_perceptron(
     A setting that is not modelled raises InputError, and a fit that the model does not reproduce
     bit for bit raises NotDecided. `time_limit` applies to deciding whether a separator exists.
     """
+    from exactbound.crosscheck.exact_data import ExactData
+    from exactbound.crosscheck.exact_fit import replay
     from exactbound.crosscheck.library import Task, confirmed, train
-    from exactbound.crosscheck.reading import Reading
-    from exactbound.crosscheck.replay import replay
     from exactbound.support.compiled import announcing
 
     Budget.of(time_limit)  # refuse a bad limit before any work
@@ -82,7 +82,7 @@ def check_perceptron(
     fitted, runs = training.fitted, []
     with announcing():
         endings = confirmed(training)
-        decimal, binary = Reading(training, "decimal"), Reading(training, "binary")
+        decimal, binary = ExactData(training, "decimal"), ExactData(training, "binary")
         for number, ending in enumerate(endings):
             task = Task(training, number)
             w, intercept = fitted.coef_[number], float(fitted.intercept_[number])
@@ -103,7 +103,7 @@ def check_perceptron(
     return PerceptronCheck(tuple(runs), 0 < training.decay < 1)
 
 
-def _separable(task: "Task", reading: "Reading", budget: Budget) -> bool | None:
+def _separable(task: "Task", reading: "ExactData", budget: Budget) -> bool | None:
     try:
         system = reading.system(task)
     except InputError:  # sparse data can be past the size limits of a system
@@ -134,7 +134,7 @@ def _account(run: ClassCheck) -> Iterator[str]:
             yield f"  The exact run ends at {ending}, after epoch {exact.epochs:,}."
 
 
-def _comparison(exact: "Replay", library_epochs: int) -> str:
+def _comparison(exact: "ExactFit", library_epochs: int) -> str:
     parting = exact.parting
     if parting is None:
         return "every decision agrees."
@@ -144,7 +144,7 @@ def _comparison(exact: "Replay", library_epochs: int) -> str:
     return f"only {stopper} stops after epoch {parting.epoch:,}."
 
 
-def _margins(exact: "Replay") -> Iterator[str]:
+def _margins(exact: "ExactFit") -> Iterator[str]:
     parting = exact.parting
     if parting and parting.exact_margin is not None:
         actions = ["updates", "passes"]

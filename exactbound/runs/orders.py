@@ -1,9 +1,10 @@
-"""The orders in which a run picks among the violated sides."""
+"""The orders in which a run looks at the rows."""
 
 from typing import Literal, get_args
 
-Order = Literal["cyclic", "first", "most-violated", "random"]
+Order = Literal["cyclic", "first", "most-violated", "random", "shuffled"]
 ORDERS: tuple[Order, ...] = get_args(Order)
+SEEDED: tuple[Order, ...] = ("random", "shuffled")
 SEEDS = 2**32
 
 
@@ -19,3 +20,13 @@ def draw(seed: int, count: int, size: int) -> int:
         mixed = (mixed ^ mixed >> 15) * 0x735A2D97 & mask
         mixed ^= mixed >> 15
     return mixed * size >> 32
+
+
+def shuffled(seed: int, number: int, size: int) -> list[int]:
+    """The rows, from 0, in the order of pass `number`: Fisher and Yates's shuffle, inside out."""
+    rows = [0] * size
+    for row in range(size):
+        place = draw(seed, number * size + row, row + 1)
+        rows[row] = rows[place]
+        rows[place] = row
+    return rows

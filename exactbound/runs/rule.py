@@ -1,15 +1,16 @@
 """The rule that singles out one run among those that a step model allows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
 from exactbound.exact.numbers import Vector, rational, whole_number
 from exactbound.exact.rounding import brief
-from exactbound.runs.orders import ORDERS, SEEDS, Order
+from exactbound.runs.orders import ORDERS, SEEDED, SEEDS, Order
+from exactbound.runs.visits import Visits, read_visits
 from exactbound.steps import StepModel
 from exactbound.support import arrays
 from exactbound.system import System
@@ -73,11 +74,12 @@ class Rule:
 
     system: System
     model: StepModel
-    order: Order = "cyclic"
+    order: Order | Literal["listed"] = "cyclic"
     seed: int = 0
     batch: int = 1
     schedule: Schedule | None = None
     oracle: Oracle | None = None
+    visits: Sequence[int] | None = None  # the rows of the "listed" order, from 0
 
     @classmethod
     def of(
@@ -85,7 +87,8 @@ class Rule:
         system: System,
         model: StepModel,
         *,
-        order: str | None = None,
+        order: Order | None = None,
+        visits: Visits | None = None,
         seed: Any = None,
         batch: Any = None,
         schedule: Any = None,
@@ -94,8 +97,10 @@ class Rule:
         """Check the user's options."""
         if order is not None and order not in ORDERS:
             raise InputError(f"the order must be one of {', '.join(ORDERS)}, not {quoted(order)}")
-        if seed is not None and order != "random":
-            raise InputError("a seed applies only to the random order")
+        if seed is not None and order not in SEEDED:
+            raise InputError("a seed applies only to the random order and the shuffled one")
+        if visits is not None and (order is not None or oracle is not None):
+            raise InputError("the visits are the order, so they take no other order and no oracle")
         if oracle is not None and not callable(oracle):
             raise InputError(f"the oracle must be a function of x, not {quoted(oracle)}")
         if oracle is not None and (order is not None or batch is not None):
@@ -109,6 +114,9 @@ class Rule:
             size = len(system) if batch == "all" else 1 if batch is None else batch
             size = min(len(system), whole_number(size, "its size", 1))
         sizes = None if schedule is None else Schedule.of(schedule, model.step_bound)
+        if visits is not None:
+            rows = read_visits(visits, len(system))
+            return cls(system, model, "listed", number, size, sizes, visits=rows)
         return cls(system, model, order or "cyclic", number, size, sizes, oracle)
 
     @property
@@ -120,7 +128,7 @@ class Rule:
     @property
     def phases(self) -> int | None:
         """After how many steps the rule repeats itself; None if it need never do so."""
-        if self.order == "random" or self.oracle is not None:
+        if self.order in (*SEEDED, "listed") or self.oracle is not None:
             return None
         return 1 if self.schedule is None else self.schedule.period
 

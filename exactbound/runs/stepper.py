@@ -1,22 +1,21 @@
 """Advancing a run by whichever means is quicker. Both means give the same run."""
 
-import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from gmpy2 import mpz
 
 from exactbound.exact.numbers import Vector
+from exactbound.runs.interpreter import Interpreter
 from exactbound.runs.rule import Rule
 from exactbound.runs.state import Records, State
-from exactbound.runs.walker import Walker
 
 if TYPE_CHECKING:
-    from exactbound.runs.sprinter import Sprinter
+    from exactbound.runs.compiled import CompiledLoop
 
 Visit = Callable[[Vector], object]
 
-# Work is counted in multiplications by the walker, each about 40 ns.
+# Work is counted in multiplications by the interpreter, each about 40 ns.
 TRIAL_WORK = 10**6  # often enough to converge or to close a cycle
 LOADING_WORK = 10**7  # what it costs to load Numba
 
@@ -37,40 +36,44 @@ class TooLong(Exception):
 class Stepper:
     """Walks at first, and sprints once a run of constant steps proves long enough to repay it."""
 
-    def __init__(self, walker: Walker, steps: int, counting: bool, max_digits: int) -> None:
-        self.walker, self.counting = walker, counting
-        rule = walker.rule
-        self.ceiling = None if rule.constant else max(mpz(10) ** max_digits, walker.start.point[-1])
-        self.sprinter: Sprinter | None = None
+    def __init__(
+        self, interpreter: Interpreter, steps: int, counting: bool, max_digits: int
+    ) -> None:
+        self.interpreter, self.counting = interpreter, counting
+        rule = interpreter.rule
+        self.ceiling = (
+            None if rule.constant else max(mpz(10) ** max_digits, interpreter.start.point[-1])
+        )
+        self.compiled: CompiledLoop | None = None
         self.watched: list[State] = []
-        discount = 30 if "exactbound.runs.kernel" in sys.modules else 1
-        worthwhile = rule.constant and is_long(rule, steps * discount)
-        self.sprint_from = 1 + TRIAL_WORK // (_step_work(rule) * discount) if worthwhile else None
+        fixed = rule.order not in ("listed", "shuffled")
+        worthwhile = rule.constant and fixed and is_long(rule, steps)
+        self.compile_from = 1 + TRIAL_WORK // _step_work(rule) if worthwhile else None
 
     def watch(self, states: list[State], afresh: bool = False) -> None:
         """Make `advance` return whenever it reaches these states, and perhaps at other times."""
         self.watched = [*states] if afresh else self.watched + states
-        if self.sprinter:
-            self.sprinter.watch(states, afresh)
+        if self.compiled:
+            self.compiled.watch(states, afresh)
 
     def advance(
         self, state: State, goal: int, records: Records | None = None, visit: Visit | None = None
     ) -> State | None:
         """At least one step towards the time `goal`; None if the run has ended."""
-        if self.sprint_from is not None and state.time >= self.sprint_from:
-            self._load_sprinter()
-        sprint = self.sprinter.sprint(state, goal - state.time) if self.sprinter else None
-        if sprint is None:
-            self.sprinter = None
-        elif sprint.last.time > state.time:
+        if self.compile_from is not None and state.time >= self.compile_from:
+            self._compile()
+        segment = self.compiled.advance(state, goal - state.time) if self.compiled else None
+        if segment is None:
+            self.compiled = None
+        elif segment.last.time > state.time:
             if records:
-                records.note_norm(sprint.peak)
-                records.note_violated(sprint.best, sprint.fewest)
+                records.note_norm(segment.peak)
+                records.note_violated(segment.best, segment.fewest)
             if visit:
-                for x in sprint.iterates:
+                for x in segment.iterates:
                     visit(x)
-            return sprint.last
-        if (move := self.walker.move(state)) is None:
+            return segment.last
+        if (move := self.interpreter.move(state)) is None:
             return None
         state = move[2]
         if self.ceiling is not None and state.point[-1] > self.ceiling:
@@ -78,7 +81,7 @@ class Stepper:
         if records:
             records.note_norm(state)
             if self.counting:
-                records.note_violated(state, len(self.walker.violated(state.point)))
+                records.note_violated(state, len(self.interpreter.violated(state.point)))
         if visit:
             visit(state.x)
         return state
@@ -91,8 +94,8 @@ class Stepper:
             state = following
         return state
 
-    def _load_sprinter(self) -> None:
-        from exactbound.runs.sprinter import Sprinter
+    def _compile(self) -> None:
+        from exactbound.runs.compiled import CompiledLoop
 
-        self.sprinter, self.sprint_from = Sprinter.of(self.walker, self.counting), None
+        self.compiled, self.compile_from = CompiledLoop.of(self.interpreter, self.counting), None
         self.watch(self.watched, afresh=True)

@@ -12,16 +12,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from exactbound.errors import InputError
+from exactbound.runs.interpreter import Interpreter
 from exactbound.runs.rule import Rule
 from exactbound.runs.state import Records, State
 from exactbound.runs.stepper import Stepper, TooLong, Visit
-from exactbound.runs.walker import Walker
 from exactbound.support.budget import Advance, Budget, progress
 
 MAX_DIGITS = 10_000
 MAX_VISITS = 10**8
 KEPT_STATES = 32
-SPRINT_SPACING = 2**13  # a shorter sprint does not repay its setting up
+COMPILED_SPACING = 2**13  # a shorter segment does not repay its setting up
 
 Stop = Literal["steps", "satisfied", "ended", "digits", "time"]
 
@@ -57,17 +57,17 @@ def follow(
     max_digits: int = MAX_DIGITS,
 ) -> Outcome:
     """Make up to `steps` updates. `visit` sees every iterate, x₀ first."""
-    walker = Walker(rule)
-    start = walker.start
-    stepper = Stepper(walker, steps, counting, max_digits)
-    stride = 1 if samples else min(SPRINT_SPACING, steps // KEPT_STATES)
+    interpreter = Interpreter(rule)
+    start = interpreter.start
+    stepper = Stepper(interpreter, steps, counting, max_digits)
+    stride = 1 if samples else min(COMPILED_SPACING, steps // KEPT_STATES)
     tracker = _Tracker(stepper, budget or Budget(), samples or KEPT_STATES, stride)
-    records = Records(start, start, len(walker.violated(start.point)))
+    records = Records(start, start, len(interpreter.violated(start.point)))
     if visit:
         visit(start.x)
     with progress("running", min(steps, 2**63)) as advance:
         last, stop = tracker.run(steps, records, visit, advance)
-    violated = len(walker.violated(last.point))
+    violated = len(interpreter.violated(last.point))
     records.note_violated(last, violated)
     cycle = tracker.cycle
     if cycle and cycle.start + cycle.period > last.time:
@@ -78,10 +78,10 @@ def follow(
 
 class _Tracker:
     def __init__(self, stepper: Stepper, budget: Budget, capacity: int, stride: int) -> None:
-        """Keep at most `capacity` states, and while sprinting keep them `stride` apart."""
+        """Keep at most `capacity` states, and in the compiled loop keep them `stride` apart."""
         self.stepper, self.budget, self.capacity, self.stride = stepper, budget, capacity, stride
-        self.phases = stepper.walker.rule.phases
-        self.state = stepper.walker.start
+        self.phases = stepper.interpreter.rule.phases
+        self.state = stepper.interpreter.start
         self.spacing = 1
         self.kept: list[State] = []
         self.times: dict[Hashable, int] = {}
@@ -136,7 +136,7 @@ class _Tracker:
         self.kept.append(state)
         self.times[self._key(state)] = state.time
         self.stepper.watch([state])
-        least = self.stride if self.stepper.sprinter else 1
+        least = self.stride if self.stepper.compiled else 1
         while len(self.kept) > self.capacity or self.spacing < least:
             self.kept, self.spacing = self.kept[::2], 2 * self.spacing
             self.times = {key: t for key, t in self.times.items() if t % self.spacing == 0}

@@ -1,10 +1,11 @@
 """A literal loop in Fractions that remembers every state, and random instances to try it on."""
 
 from fractions import Fraction
+from itertools import count
 from typing import NamedTuple
 
 from exactbound import System
-from exactbound.runs.orders import draw
+from exactbound.runs.orders import draw, shuffled
 
 
 class Literal(NamedTuple):
@@ -39,12 +40,14 @@ def literal_run(system, steps, order="cyclic", seed=0, relaxation=None, batch=1,
         eta = sizes[t % len(sizes)] if sizes else fraction(system.step_bound)
         return -eta if gap(i) < 0 else eta
 
+    passes = (shuffled(seed, number, len(A)) for number in count())
+    blocks = (rows[i : i + batch] for rows in passes for i in range(0, len(A), batch))
     iterates, satisfied, seen, cycle, place, draws = [], [], {}, None, min(live, default=0), 0
     for t in range(steps + 1):
         iterates.append(x)
         satisfied.append(sum(map(holds, range(len(A)))))
         first = seen.setdefault((x, place, t % len(sizes or [0])), t)
-        if first < t and not cycle and order != "random":
+        if first < t and not cycle and order not in ("random", "shuffled"):
             cycle = (first, t - first)
         violated = [i for i in live if not holds(i)]
         if not violated:
@@ -58,6 +61,8 @@ def literal_run(system, steps, order="cyclic", seed=0, relaxation=None, batch=1,
             if row in violated and sign * gap(row) >= 0:
                 break
         block = range(len(A))[row - row % batch :][:batch]
+        if order == "shuffled":
+            block = next(block for block in blocks if set(block) & set(violated))
         etas = {i: size(i) / len(block) for i in block if i in violated}
         x = tuple(
             entry + sum(eta * A[i][c] for i, eta in etas.items()) for c, entry in enumerate(x)

@@ -7,30 +7,31 @@ from random import Random
 import pytest
 
 from exactbound import StepModel, System
-from exactbound.runs import sprinter, stepper, tracking
-from exactbound.runs.orders import ORDERS, draw
+from exactbound.runs import compiled, stepper, tracking
+from exactbound.runs.interpreter import Interpreter
+from exactbound.runs.orders import ORDERS, SEEDED, draw
 from exactbound.runs.rule import Rule
 from exactbound.runs.tracking import Cycle, follow
-from exactbound.runs.walker import Walker, iterates
+from exactbound.runs.walker import iterates
 from tests.runs.reference import dot, literal_run, random_system
 
 
-@pytest.fixture(params=["walking", "sprinting"])
+@pytest.fixture(params=["interpreting", "compiling"])
 def either_path(request, monkeypatch):
     monkeypatch.setattr(stepper, "TRIAL_WORK", 0)
-    monkeypatch.setattr(stepper, "LOADING_WORK", 10**99 if request.param == "walking" else -1)
+    monkeypatch.setattr(stepper, "LOADING_WORK", 10**99 if request.param == "interpreting" else -1)
     monkeypatch.setattr(tracking, "KEPT_STATES", 4)
 
 
 @pytest.fixture
-def sprinting(monkeypatch):
+def compiling(monkeypatch):
     monkeypatch.setattr(stepper, "TRIAL_WORK", 0)
     monkeypatch.setattr(stepper, "LOADING_WORK", -1)
 
 
 def rule_of(system, order="cyclic", relaxation=None, **options):
     model = StepModel.of(system, relaxation=relaxation)
-    return Rule.of(system, model, order=order, seed=7 if order == "random" else None, **options)
+    return Rule.of(system, model, order=order, seed=7 if order in SEEDED else None, **options)
 
 
 def check(system, steps, order, counting=True, relaxation=None, batch=1, sizes=None):
@@ -61,7 +62,7 @@ def test_constant_steps_match_the_literal_loop(either_path, order):
 
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("bits", [25, 27, 31, 54, 63, 200, 430, 1100])
-def test_long_integers_match_the_literal_loop(sprinting, order, bits):
+def test_long_integers_match_the_literal_loop(compiling, order, bits):
     source = Random(bits)
     for _ in range(6):
         check(random_system(source, 2**bits - 1), 40, order)
@@ -69,24 +70,26 @@ def test_long_integers_match_the_literal_loop(sprinting, order, bits):
 
 @pytest.mark.parametrize("order", ORDERS)
 @pytest.mark.parametrize("counting", [True, False])
-def test_a_system_too_large_for_its_gram_matrix(sprinting, monkeypatch, order, counting):
-    monkeypatch.setattr(sprinter, "FEW_SIDES", 0)
-    monkeypatch.setattr(sprinter, "GRAM_BYTES", 100)
+def test_a_system_too_large_for_its_gram_matrix(compiling, monkeypatch, order, counting):
+    monkeypatch.setattr(compiled, "FEW_SIDES", 0)
+    monkeypatch.setattr(compiled, "GRAM_BYTES", 100)
     source = Random(3)
     for _ in range(10):
         check(random_system(source, source.choice([1, 10**20])), 40, order, counting)
 
 
 @pytest.mark.parametrize("size", [2**26, 2**54, 2**416])
-def test_an_iterate_that_outgrows_its_digits_carries_on(sprinting, size):
+def test_an_iterate_that_outgrows_its_digits_carries_on(compiling, size):
     system = System([[size - 1, 1], [-1, 1 - size]], [150 * size**2 // 100, 0], step_bound="1/3")
     check(system, 50, "cyclic")
     check(System([[size // 64]], [size**2 // 16]), 300, "first")
 
 
-def test_a_long_run_uses_the_compiled_loop(sprinting, monkeypatch):
-    walked, move = [], Walker.move
-    monkeypatch.setattr(Walker, "move", lambda self, at: walked.append(at.time) or move(self, at))
+def test_a_long_run_uses_the_compiled_loop(compiling, monkeypatch):
+    walked, move = [], Interpreter.move
+    monkeypatch.setattr(
+        Interpreter, "move", lambda self, at: walked.append(at.time) or move(self, at)
+    )
     assert follow(rule_of(System([[1]], [10**7])), 10**5).last.x == (10**5,)
     assert walked == [0]
 

@@ -20,7 +20,7 @@ from exactbound.system import System
 _SAFE_RANGE = (mpq(1, 10**40), mpq(10**40))
 
 
-class Reading:
+class ExactData:
     """The data as integers over `denominator`, and as the doubles nearest to those values."""
 
     def __init__(self, training: Training, floats: Floats) -> None:

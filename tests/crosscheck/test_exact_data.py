@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from gmpy2 import mpq
 
-from exactbound.crosscheck.reading import _binary_fractions
+from exactbound.crosscheck.exact_data import _binary_fractions
 from exactbound.exact.numbers import scaled
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound.crosscheck import kernels
+from exactbound.crosscheck.exact_data import ExactData, in_safe_range
 from exactbound.crosscheck.kernels import Places, Reals
 from exactbound.crosscheck.library import Patience, Task, epochs
-from exactbound.crosscheck.reading import Reading, in_safe_range
 from exactbound.exact.numbers import Vector, rational, scaled
 
 
@@ -28,7 +28,7 @@ class Parting:
 
 
 @dataclass(frozen=True)
-class Replay:
+class ExactFit:
     """Where the exact run parts from the library's, if it does, and how it ends."""
 
     parting: Parting | None
@@ -37,7 +37,7 @@ class Replay:
     epochs: int
 
 
-def replay(task: Task, reading: Reading) -> Replay:
+def replay(task: Task, reading: ExactData) -> ExactFit:
     fitted, run, library = task.training.fitted, _ExactRun(task, reading), epochs(task)
     tolerance = None if fitted.tol is None else rational(fitted.tol, reading.floats)
     patience = Patience(tolerance, fitted.n_iter_no_change)
@@ -49,7 +49,7 @@ def replay(task: Task, reading: Reading) -> Replay:
             run.parting = Parting(epoch)
         if stalled:
             break
-    return Replay(run.parting, *run.weights(), epoch)
+    return ExactFit(run.parting, *run.weights(), epoch)
 
 
 class _ExactRun:
@@ -59,7 +59,7 @@ class _ExactRun:
     intercept is `offset` times the decay over s.
     """
 
-    def __init__(self, task: Task, reading: Reading) -> None:
+    def __init__(self, task: Task, reading: ExactData) -> None:
         steps, dimension = reading.steps(task), task.training.fitted.n_features_in_
         self.reading, self.signs = reading, task.signs
         self.steps, self.scale = scaled(steps)

@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from exactbound.exact.numbers import Vector
 from exactbound.runs import kernel
+from exactbound.runs.interpreter import Interpreter
 from exactbound.runs.orders import ORDERS
 from exactbound.runs.state import State, lowest_terms
-from exactbound.runs.walker import Walker
 from exactbound.support.compiled import announcing
 
 MAX_DIGITS = 16  # keeps every slack within the range of a float
@@ -28,7 +28,7 @@ WATCHED_CELLS = 2**12
 FEW_SIDES = 2048  # up to here, keeping every slack is quicker than working some out
 
 
-class Sprint(NamedTuple):
+class Segment(NamedTuple):
     """The state reached, the states that may be records, and every iterate on the way."""
 
     last: State
@@ -38,18 +38,24 @@ class Sprint(NamedTuple):
     iterates: Iterator[Vector]
 
 
-class Sprinter:
+class CompiledLoop:
     """Holds every iterate as integers over the one denominator `scale`."""
 
-    def __init__(self, walker: Walker, counting: bool, scale: int) -> None:
-        rule = walker.rule
-        self.walker, self.scale = walker, scale
-        all_slacks = counting or rule.order == "most-violated" or len(walker.sides) <= FEW_SIDES
+    def __init__(self, interpreter: Interpreter, counting: bool, scale: int) -> None:
+        rule = interpreter.rule
+        self.interpreter, self.scale = interpreter, scale
+        all_slacks = (
+            counting or rule.order == "most-violated" or len(interpreter.sides) <= FEW_SIDES
+        )
         self.rule = ORDERS.index(rule.order), rule.seed, all_slacks
-        factors = [int(rule.model.step_bound * scale / side.denominator) for side in walker.sides]
-        self.moves = _objects([side.numerators for side in walker.sides]) * _objects([factors]).T
-        rows = _objects(walker.rows)
-        self.rows, self.offsets = rows[:, :-1].T, rows[:, -1] * scale - _objects(walker.limits)
+        factors = [
+            int(rule.model.step_bound * scale / side.denominator) for side in interpreter.sides
+        ]
+        self.moves = (
+            _objects([side.numerators for side in interpreter.sides]) * _objects([factors]).T
+        )
+        rows = _objects(interpreter.rows)
+        self.rows, self.offsets = rows[:, :-1].T, rows[:, -1] * scale - _objects(interpreter.limits)
         self.row_bits = _bit_length(self.rows)
         self.least_bits = max(
             self.row_bits, _bit_length(self.moves), (_bit_length(self.offsets) + 1) // 2
@@ -60,17 +66,17 @@ class Sprinter:
         self.digits = self.bits = 0
 
     @classmethod
-    def of(cls, walker: Walker, counting: bool) -> "Sprinter | None":
+    def of(cls, interpreter: Interpreter, counting: bool) -> "CompiledLoop | None":
         """None if the common denominator alone is too long for the compiled loop."""
-        scale, bound = int(walker.start.point[-1]), walker.rule.model.step_bound
-        for denominator in {side.denominator for side in walker.sides}:
+        scale, bound = int(interpreter.start.point[-1]), interpreter.rule.model.step_bound
+        for denominator in {side.denominator for side in interpreter.sides}:
             scale = lcm(scale, int((bound / denominator).denominator))
             if scale.bit_length() > MAX_DIGITS * MAX_BITS:
                 return None
-        return cls(walker, counting, scale)
+        return cls(interpreter, counting, scale)
 
     def watch(self, states: list[State], afresh: bool) -> None:
-        """Make every later sprint stop on reaching these states."""
+        """Make every later segment stop on reaching these states."""
         if afresh:
             self.watched.fill(-1)
         for state in states:
@@ -80,7 +86,7 @@ class Sprinter:
                 cell = (cell + 1) % WATCHED_CELLS
             self.watched[cell] = key
 
-    def sprint(self, state: State, steps: int) -> Sprint | None:
+    def advance(self, state: State, steps: int) -> Segment | None:
         """Take up to `steps` steps, and perhaps none. None if the numbers have grown too long."""
         x = self._integers(state)
         if not self._make_room(max(self.least_bits, (sum(map(mul, x, x)).bit_length() + 1) // 2)):
@@ -97,7 +103,7 @@ class Sprinter:
             return State(state.time + count, lowest_terms((*integers, self.scale)), place)
 
         iterates = self._replay(x, chosen[:made])
-        return Sprint(after(made, place), after(peak), after(best), fewest, iterates)
+        return Segment(after(made, place), after(peak), after(best), fewest, iterates)
 
     def _total_move(self, sides: NDArray[np.int64]) -> Any:
         tally = np.bincount(sides)
@@ -130,19 +136,23 @@ class Sprinter:
         return False
 
     def _build(self) -> None:
-        walker, digits, bits = self.walker, self.digits, self.bits
-        sides = len(walker.sides)
-        kinds = {kind: index for index, kind in enumerate(zip(walker.squares, walker.limits))}
+        interpreter, digits, bits = self.interpreter, self.digits, self.bits
+        sides = len(interpreter.sides)
+        kinds = {
+            kind: index for index, kind in enumerate(zip(interpreter.squares, interpreter.limits))
+        }
         moves = _split(self.moves, digits, bits).swapaxes(0, 1)
         self.tables = kernel.Tables(
             rows=_split(self.rows, -(-self.row_bits // bits), bits).astype(np.int32),
             offsets=_split(self.offsets, 2 * digits - 1, bits),
             moves=np.ascontiguousarray(moves, np.int32),
-            resume=np.searchsorted(walker.owners, walker.owners, "right") % sides,
+            resume=np.searchsorted(interpreter.owners, interpreter.owners, "right") % sides,
             prints=self._fingerprint(self.moves.T).astype(np.int64),
-            limits=np.array(walker.limits, np.int64),
-            weights=1 / np.sqrt(np.array(walker.squares, np.float64)),
-            kinds=np.array([kinds[kind] for kind in zip(walker.squares, walker.limits)], np.int64),
+            limits=np.array(interpreter.limits, np.int64),
+            weights=1 / np.sqrt(np.array(interpreter.squares, np.float64)),
+            kinds=np.array(
+                [kinds[kind] for kind in zip(interpreter.squares, interpreter.limits)], np.int64
+            ),
             bits=bits,
         )
         capacity = min(sides, GRAM_BYTES // self.tables.offsets.nbytes)
