@@ -16,11 +16,11 @@ from distributed import Client, LocalCluster
 from benchmarks.timing import print_header, print_row, timed
 from exactbound import System, kappa
 from exactbound.support.budget import Budget
-from exactbound.volumes import least_volumes
+from exactbound.volumes import find_kappas
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.driver import LAG, QUEUED_PER_WORKER, Driver
 from exactbound.volumes.filter.shard import Task, run_shard
-from exactbound.volumes.goals import Volume, unit_weights
+from exactbound.volumes.goals import SmallestBasis, unit_weights
 from exactbound.volumes.lines import Lines
 
 DRAW = np.random.default_rng(0)
@@ -39,8 +39,8 @@ def on_dask(system, workers):
 
 def shard_costs(system, count):
     lines = Lines.of(system)
-    driver = Driver([Volume(lines, unit_weights(lines))], Budget(), Cluster())
-    driver.scout(10**9)
+    driver = Driver([SmallestBasis(lines, unit_weights(lines))], Budget(), Cluster())
+    driver.probe(10**9)
     shards = driver.shards
     chosen = Random(0).sample(range(len(shards)), count)
     tasks = [Task(shards.start(i), shards.start(i + 1), driver.records, inf) for i in chosen]
@@ -61,7 +61,7 @@ def makespan(costs, workers, overhead):
 def main():
     system = System(DRAW.normal(size=(560, 5)))
     threads = [
-        timed(lambda n=n: least_volumes(system, Budget(), Cluster(workers=n)))[1] for n in (1, 2)
+        timed(lambda n=n: find_kappas(system, Budget(), Cluster(workers=n)))[1] for n in (1, 2)
     ]
     (one, _), (two, overhead) = on_dask(system, 1), on_dask(system, 2)
     print_header("560×5 float64", "One", "Two", "Speed-up")

@@ -66,7 +66,7 @@ def test_exit_statuses(cli, instance_file, monkeypatch, tmp_path):
     assert cli("kappa", path, "--no-such-option").status == 2
     missing = cli("kappa", tmp_path / "missing.json")
     assert (missing.status, "Traceback" in missing.err) == (2, False)
-    monkeypatch.setattr("exactbound.commands.kappa.least_volumes", None)
+    monkeypatch.setattr("exactbound.commands.kappa.find_kappas", None)
     assert cli("kappa", path).status == 70
 
 

@@ -21,7 +21,7 @@ from exactbound.bounds.overshoot import overshoots
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import norm_squared
 from exactbound.volumes.chains import SLACK, Chain
-from exactbound.volumes.goals import Volume, unit_weights
+from exactbound.volumes.goals import SmallestBasis, unit_weights
 from exactbound.volumes.search import Outcome, search
 
 
@@ -39,5 +39,5 @@ def climb(problem: Problem) -> Outcome:
     """Search for the highest chain, and on the way, at no extra cost, for κ̂."""
     lines = problem.shared(lines_of)
     weights = unit_weights(lines)
-    goals = [Chain(lines, weights, *problem.shared(overshoots)), Volume(lines, weights)]
+    goals = [Chain(lines, weights, *problem.shared(overshoots)), SmallestBasis(lines, weights)]
     return search(goals, problem.budget, problem.cluster)

@@ -18,8 +18,8 @@ from exactbound.exact.linear import norm_squared
 from exactbound.exact.rounding import sqrt
 from exactbound.steps import StepModel
 from exactbound.system import System
-from exactbound.volumes.goals import Volume, unit_weights
-from exactbound.volumes.least import search_bases
+from exactbound.volumes.goals import SmallestBasis, unit_weights
+from exactbound.volumes.kappa import search_bases
 from exactbound.volumes.lines import Lines
 
 
@@ -53,7 +53,7 @@ def _kappa_squared(problem: Problem) -> mpq:
     )
     if not lines:
         return mpq(1)
-    goal = Volume(lines, unit_weights(lines))
+    goal = SmallestBasis(lines, unit_weights(lines))
     if system.homogeneous and problem.has(ladder.climb):
         records, shortfall, _ = problem.shared(ladder.climb)
         if not shortfall:

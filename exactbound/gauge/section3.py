@@ -10,14 +10,14 @@ from exactbound.gauge.flats import Flat, Flats
 from exactbound.gauge.statements import Statement
 from exactbound.support.budget import Budget
 from exactbound.system import System
-from exactbound.volumes import bit_length, least_volumes
+from exactbound.volumes import bit_length, find_kappas
 
 _Volumes = dict[frozenset[Flat], mpq]
 
 
 def kappas_squared(system: System, budget: Budget) -> tuple[mpq, mpq]:
     """κ(A)² and κ(Â)², from the search for small volumes."""
-    raw, unit = least_volumes(system, budget)
+    raw, unit = find_kappas(system, budget)
     if raw.squared is None or unit.squared is None:
         raise NotDecided("the exact κ is out of reach within the limits")
     return raw.squared, unit.squared

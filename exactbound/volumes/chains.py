@@ -17,7 +17,7 @@ from gmpy2 import mpq
 
 from exactbound.errors import NotDecided
 from exactbound.exact.rounding import shorten, sqrt
-from exactbound.volumes.goals import Record, Volume
+from exactbound.volumes.goals import Record, SmallestBasis
 from exactbound.volumes.lines import Subset
 
 # The filter may discard a basis whose R² beats the best by this factor at most.
@@ -37,7 +37,7 @@ def closed_form_factor(overshoots: Sequence[mpq], growth: mpq, rank: int) -> mpq
 
 
 @dataclass(frozen=True)
-class Chain(Volume):
+class Chain(SmallestBasis):
     """Find the ordered basis of largest R, given unit weights, each line's u₀², and q².
 
     A record holds 1/R², rounded down, and the lines in order. Some overshoot must be positive.
@@ -62,7 +62,7 @@ class Chain(Volume):
         return [*super().identity(), self.overshoots, self.growth]
 
     def improve(self, best: Record, subset: Subset, gram: int | None = None) -> Record:
-        if not 0 < self.volume(subset, gram) < self.factor * best.value:
+        if not 0 < self.weighted_gram(subset, gram) < self.factor * best.value:
             return best
         if len(subset) > MAX_EXACT_RANK:
             raise NotDecided(f"{len(subset)} rows have too many orders to compare exactly")
@@ -74,12 +74,12 @@ class Chain(Volume):
 
         Also returns how many steps of the recursion that took.
         """
-        volume, steps = self.volume(order), len(order)
-        if not 0 < volume < height * self.limit(best):
+        square, steps = self.weighted_gram(order), len(order)
+        if not 0 < square < height * self.limit(best):
             return best, 0
         if (radius := self._along(order)) * best.value > 1:
             best = Record(1 / radius, order)
-        if volume >= height * self.limit(best):
+        if square >= height * self.limit(best):
             return best, steps
         return self.improve(best, order), steps << (steps - 1)
 

@@ -8,7 +8,7 @@ from gmpy2 import mpq
 
 from exactbound.exact.rounding import decimal
 from exactbound.volumes.chains import Chain
-from exactbound.volumes.goals import Volume
+from exactbound.volumes.goals import SmallestBasis
 from exactbound.volumes.shards import SECOND, walk_work
 
 # Estimates speak of a machine with this many cores.
@@ -23,7 +23,7 @@ class Cost(NamedTuple):
     filtered: int  # that and the walk, if nothing is pruned
 
     @classmethod
-    def of(cls, goals: Sequence[Volume], sizes: Sequence[int]) -> "Cost":
+    def of(cls, goals: Sequence[SmallestBasis], sizes: Sequence[int]) -> "Cost":
         lines = goals[0].lines
         count, rank, judging = len(lines), lines.rank, lines.gram_work(lines.rank)
         setup = 2 * count * judging
@@ -42,7 +42,7 @@ class Cost(NamedTuple):
             return f"{self.subsets:,} subset{'s' * (self.subsets != 1)}"
         return f"about {decimal(mpq(self.subsets), 'up', 2)} subsets"
 
-    def excuse(self, work: int) -> str:
+    def refusal(self, work: int) -> str:
         """Why a search of this much work was not made."""
         amount, unit = mpq(work, SECOND), "seconds"
         for larger, factor in (("minutes", 60), ("hours", 60), ("days", 24), ("years", 365)):

@@ -19,7 +19,7 @@ from exactbound.volumes.checkpoint import Stage, fingerprint
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.filter.plan import make_plan
 from exactbound.volumes.filter.shard import Finding, Task, run_parcel, run_shard
-from exactbound.volumes.goals import Record, Volume, settled
+from exactbound.volumes.goals import Record, SmallestBasis, settled
 from exactbound.volumes.shards import Shards
 
 LAG, QUEUED_PER_WORKER = 8, 4
@@ -31,7 +31,7 @@ Submit = Callable[[Task], Future[Finding]]
 class Driver:
     """One search. `records` is always the best found so far."""
 
-    def __init__(self, goals: Sequence[Volume], budget: Budget, cluster: Cluster) -> None:
+    def __init__(self, goals: Sequence[SmallestBasis], budget: Budget, cluster: Cluster) -> None:
         self.goals, self.budget, self.cluster = goals, budget, cluster
         self.plan = make_plan(goals)
         self.shards = Shards(len(goals[0].lines), goals[0].lines.rank)
@@ -42,7 +42,7 @@ class Driver:
     def records(self) -> list[Record]:
         return self.history[-1][1]
 
-    def scout(self, allowance: float) -> bool:
+    def probe(self, allowance: float) -> bool:
         """Walk from the start for a while. That sets first records, and ends many searches."""
         whole = Task(
             self.shards.start(0), self.shards.start(len(self.shards)), self.records, allowance

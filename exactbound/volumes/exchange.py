@@ -7,12 +7,12 @@ from flint import fmpz_mat
 
 from exactbound.exact.linear import independent_rows, solve
 from exactbound.support.budget import Budget
-from exactbound.volumes.goals import Record, Volume
+from exactbound.volumes.goals import Record, SmallestBasis
 from exactbound.volumes.lines import Subset
 from exactbound.volumes.shards import SECOND
 
 
-def local_minima(goal: Volume, starts: int, budget: Budget) -> list[Record]:
+def local_minima(goal: SmallestBasis, starts: int, budget: Budget) -> list[Record]:
     """Descend from seeded random bases, one exchange at a time. The best come first."""
     lines, random = goal.lines, Random(0)
     step_work = len(lines) * (1000 * lines.rank + lines.gram_work(lines.rank) // lines.rank)

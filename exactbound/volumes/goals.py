@@ -22,19 +22,19 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Volume:
+class SmallestBasis:
     """Find the basis of least nonzero det(PPᵀ)·∏ weights, P being its integer vectors."""
 
     lines: Lines
     weights: Sequence[mpq]
 
-    def volume(self, subset: Sequence[int], gram: int | None = None) -> mpq:
+    def weighted_gram(self, subset: Sequence[int], gram: int | None = None) -> mpq:
         gram = self.lines.gram(subset) if gram is None else gram
         return prod(map(self.weights.__getitem__, subset), start=mpq(gram))
 
     def record(self, subset: Subset) -> Record:
         """The record that an independent subset sets."""
-        return Record(self.volume(subset), subset)
+        return Record(self.weighted_gram(subset), subset)
 
     def identity(self) -> list[object]:
         """All that the answer depends on, by which a checkpoint knows its search."""
@@ -49,11 +49,11 @@ class Volume:
         return self.record(lines.basis)
 
     def improve(self, best: Record, subset: Subset, gram: int | None = None) -> Record:
-        value = self.volume(subset, gram)
+        value = self.weighted_gram(subset, gram)
         return Record(value, subset) if 0 < value < best.value else best
 
     def limit(self, best: Record) -> mpq:
-        """A subset of larger `volume` cannot beat `best`.
+        """A subset of larger `weighted_gram` cannot beat `best`.
 
         Distinct fractions with denominators q and q' differ by 1/qq' or more, and by 1/L if both
         divide L. So the limit lies that far below `best`, and the filter can discard ties.
@@ -62,8 +62,8 @@ class Volume:
         return best.value - mpq(1, min(best.value.denominator * largest, common))
 
     def floor(self, size: int) -> mpq:
-        """No independent subset of this size has a smaller `volume`."""
-        return self._least_grams[size] * self._least_weights[size]
+        """No independent subset of this size has a smaller `weighted_gram`."""
+        return self._gram_floors[size] * self._weight_floors[size]
 
     @property
     def sizes(self) -> Sequence[int]:
@@ -75,7 +75,7 @@ class Volume:
 
     @cached_property
     def _denominators(self) -> tuple[int, int | float]:
-        """The largest denominator of a `volume`, and a multiple of them all unless it is huge."""
+        """The largest denominator of a value, and a multiple of them all unless it is huge."""
         denominators, rank = [int(weight.denominator) for weight in self.weights], self.lines.rank
         largest, common = prod(nlargest(rank, denominators)), 1
         for denominator in denominators:
@@ -84,20 +84,20 @@ class Volume:
         return largest, common**rank
 
     @cached_property
-    def _least_weights(self) -> list[mpq]:
+    def _weight_floors(self) -> list[mpq]:
         return list(accumulate(nsmallest(self.lines.rank, self.weights), mul, initial=mpq(1)))
 
     @cached_property
-    def _least_grams(self) -> list[mpq]:
+    def _gram_floors(self) -> list[mpq]:
         # A Gram determinant is a whole number. Also, a subset grows to a basis by lines of the
         # shortest basis, and each one multiplies the volume by its length at most.
         lines = self.lines
         lengths = accumulate((lines.norms[i] for i in lines.basis), mul, initial=1)
-        least = lines.lattice.covolume_squared if lines.lattice_work <= MAX_LATTICE_WORK else 1
-        return [max(mpq(1), mpq(least, length)) for length in lengths][::-1]
+        smallest = lines.lattice.covolume_squared if lines.lattice_work <= MAX_LATTICE_WORK else 1
+        return [max(mpq(1), mpq(smallest, length)) for length in lengths][::-1]
 
 
-class AnyVolume(Volume):
+class SmallestSubset(SmallestBasis):
     """The same among the subsets of every size."""
 
     def first(self) -> Record:
@@ -118,7 +118,7 @@ class AnyVolume(Volume):
         return list(map(mul, self.weights, self.lines.norms))
 
 
-def settled(goals: Sequence[Volume], records: Sequence[Record]) -> bool:
+def settled(goals: Sequence[SmallestBasis], records: Sequence[Record]) -> bool:
     """Whether every record has reached its floor, so that the search can stop."""
     return not any(goal.open_sizes(best) for goal, best in zip(goals, records))
 

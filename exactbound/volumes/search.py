@@ -5,11 +5,11 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
-from exactbound.support.budget import Budget, progress
+from exactbound.support.budget import NUMBA_SECONDS, Budget, progress, repays_numba
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.cost import NOMINAL_CORES, Cost
-from exactbound.volumes.goals import Record, Volume, settled
+from exactbound.volumes.goals import Record, SmallestBasis, settled
 from exactbound.volumes.shards import SECOND, SHORTEST_SHARD
 
 # The filter's error bound is proved up to this rank, and its logarithms fit up to this size.
@@ -18,8 +18,6 @@ MAX_RANK, MAX_BITS = 40, 1 << 21
 MAX_CHAIN_RANK = 20
 # Below this much work, setting the filter up costs more than it saves.
 SMALL_WORK = SECOND // 400
-# What it costs to load Numba.
-LOADING_WORK = 3 * SECOND // 10
 
 
 class Outcome(NamedTuple):
@@ -30,22 +28,26 @@ class Outcome(NamedTuple):
     filtered: bool = False
 
 
-def search(goals: Sequence[Volume], budget: Budget, cluster: Cluster) -> Outcome:
+def search(goals: Sequence[SmallestBasis], budget: Budget, cluster: Cluster) -> Outcome:
     """Search once for goals that share their lines. A Chain, if there is one, comes first."""
     records = [goal.first() for goal in goals]
     if goals[0].lines.rank == 1 or settled(goals, records):
         return Outcome(records)
     sizes = sorted({size for goal, best in zip(goals, records) for size in goal.open_sizes(best)})
     cost, allowance = Cost.of(goals, sizes), budget.seconds * SECOND
-    small = cost.plain <= max(SMALL_WORK, cost.setup) and cost.orders <= LOADING_WORK
-    if not small and (allowance >= LOADING_WORK or cluster.patient) and _filter_applies(goals):
+    small = cost.plain <= max(SMALL_WORK, cost.setup) and not repays_numba(cost.orders / SECOND)
+    if (
+        not small
+        and (budget.seconds >= NUMBA_SECONDS or cluster.unbudgeted)
+        and _filter_applies(goals)
+    ):
         return _filter(goals, records, cost, budget, cluster)
     if cost.plain + cost.orders > allowance:
-        return Outcome(records, cost.excuse(cost.plain + cost.orders))
+        return Outcome(records, cost.refusal(cost.plain + cost.orders))
     return _try_each(goals, records, sizes, cost, budget)
 
 
-def _filter_applies(goals: Sequence[Volume]) -> bool:
+def _filter_applies(goals: Sequence[SmallestBasis]) -> bool:
     lines = goals[0].lines
     weights = (w.numerator * w.denominator for goal in goals for w in goal.weights)
     bits = lines.rank * max(lines.norms[0], max(weights)).bit_length()
@@ -54,7 +56,11 @@ def _filter_applies(goals: Sequence[Volume]) -> bool:
 
 
 def _try_each(
-    goals: Sequence[Volume], records: list[Record], sizes: list[int], cost: Cost, budget: Budget
+    goals: Sequence[SmallestBasis],
+    records: list[Record],
+    sizes: list[int],
+    cost: Cost,
+    budget: Budget,
 ) -> Outcome:
     lines = goals[0].lines
     with progress(f"trying {cost.size}", cost.subsets) as advance:
@@ -71,24 +77,28 @@ def _try_each(
 
 
 def _filter(
-    goals: Sequence[Volume], records: list[Record], cost: Cost, budget: Budget, cluster: Cluster
+    goals: Sequence[SmallestBasis],
+    records: list[Record],
+    cost: Cost,
+    budget: Budget,
+    cluster: Cluster,
 ) -> Outcome:
     timed = budget.deadline < inf
     allowance = budget.seconds * SECOND * (cluster.workers if timed else NOMINAL_CORES)
-    affordable = cluster.patient or cost.filtered <= allowance
-    # Where the estimate says no, pruning by the lattice may still end the search at a glance.
-    glance = SHORTEST_SHARD // 2 if affordable else min(SECOND, budget.seconds * SECOND / 10)
-    if not affordable and cost.setup > glance:
-        return Outcome(records, cost.excuse(cost.filtered // NOMINAL_CORES))
+    affordable = cluster.unbudgeted or cost.filtered <= allowance
+    # Where the estimate says no, pruning by the lattice may still end the search at once.
+    probe = SHORTEST_SHARD // 2 if affordable else min(SECOND, budget.seconds * SECOND / 10)
+    if not affordable and cost.setup > probe:
+        return Outcome(records, cost.refusal(cost.filtered // NOMINAL_CORES))
 
     from exactbound.volumes.driver import Driver
 
     driver = Driver(goals, budget, cluster)
-    if driver.scout(glance):
+    if driver.probe(probe):
         return Outcome(driver.records, filtered=True)
     if not affordable:
-        return Outcome(driver.records, cost.excuse(cost.filtered // NOMINAL_CORES))
-    if driver.finish(inf if timed or cluster.patient else allowance, f"searching {cost.size}"):
+        return Outcome(driver.records, cost.refusal(cost.filtered // NOMINAL_CORES))
+    if driver.finish(inf if timed or cluster.unbudgeted else allowance, f"searching {cost.size}"):
         return Outcome(driver.records, filtered=True)
     share = 100 * driver.done // len(driver.shards)
     return Outcome(driver.records, f"time ran out {share}% of the way through {cost.size}")

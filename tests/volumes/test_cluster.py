@@ -16,7 +16,7 @@ import pytest
 
 from exactbound import InputError, System, certify, kappa
 from exactbound.support.budget import Budget
-from exactbound.volumes import least_volumes, shards
+from exactbound.volumes import find_kappas, shards
 from exactbound.volumes.checkpoint import Checkpoint
 from exactbound.volumes.cluster import Cluster
 
@@ -50,7 +50,7 @@ def test_shards_cut_the_paths_without_gap_or_overlap(lines, rank, monkeypatch):
 
 
 def test_any_number_of_threads_gives_the_same_rows():
-    answers = {least_volumes(System(ROWS), Budget(), Cluster(workers=n)) for n in (1, 2, 7)}
+    answers = {find_kappas(System(ROWS), Budget(), Cluster(workers=n)) for n in (1, 2, 7)}
     assert len(answers) == 1
 
 
@@ -168,3 +168,18 @@ def test_dask_survives_a_killed_worker_and_a_killed_driver(instance_file, tmp_pa
         errors = driver.communicate()[1]
         assert driver.returncode == 0, errors
     assert (tmp_path / "dask.json").read_bytes() == (tmp_path / "local.json").read_bytes()
+
+
+def test_a_dask_client_serves_as_an_executor():
+    distributed = pytest.importorskip("distributed")
+    options = {"processes": False, "n_workers": 1, "dashboard_address": None, "host": "127.0.0.1"}
+    with distributed.Client(protocol="tcp", **options) as client:
+        assert kappa(ROWS, executor=client) == kappa(ROWS)
+        assert client.run(lambda dask_worker: dask_worker.state.executed_count).popitem()[1]
+    with pytest.raises(InputError, match="must be open"):
+        kappa(ROWS, executor=client)
+
+
+def test_anything_else_is_refused_as_an_executor():
+    with pytest.raises(InputError, match="not str; a scheduler's address"):
+        kappa(ROWS, executor="an address")

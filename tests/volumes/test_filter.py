@@ -15,13 +15,13 @@ from exactbound.volumes import shards
 from exactbound.volumes.filter import logs
 from exactbound.volumes.filter.plan import make_plan
 from exactbound.volumes.filter.shard import Task, run_shard
-from exactbound.volumes.goals import Volume, row_weights, unit_weights
+from exactbound.volumes.goals import SmallestBasis, row_weights, unit_weights
 from exactbound.volumes.lines import Lines
 from tests.volumes.reference import FAMILIES
 
 
 @dataclass(frozen=True)
-class Collector(Volume):
+class Collector(SmallestBasis):
     """Keeps a fixed limit, and notes each subset that is reported."""
 
     threshold: mpq
@@ -45,9 +45,9 @@ class Collector(Volume):
 
 def lost_subsets(lines, weights, sizes, place, spoil=lambda plan: plan):
     """Put the limit exactly on the volume at `place`, walk every shard, and see what is missed."""
-    plain = Volume(lines, weights)
+    plain = SmallestBasis(lines, weights)
     subsets = [s for size in sizes for s in combinations(range(len(lines)), size)]
-    volumes = {subset: volume for subset in subsets if (volume := plain.volume(subset))}
+    volumes = {subset: volume for subset in subsets if (volume := plain.weighted_gram(subset))}
     threshold = sorted(volumes.values())[min(place, len(volumes) - 1)]
     goal = Collector(lines, weights, threshold, tuple(sizes))
     plan, cuts = spoil(make_plan([goal])), shards.Shards(len(lines), lines.rank)
@@ -79,7 +79,7 @@ def test_the_filter_does_discard():
     goal = Collector(lines, unit_weights(lines), mpq(1, 10**8), (4,))
     run_shard(make_plan([goal]), Task((0, 1), (30, 0), [goal.first()], inf))
     assert goal.seen
-    assert all(goal.volume(subset) < 1.001e-8 for subset in goal.seen)
+    assert all(goal.weighted_gram(subset) < 1.001e-8 for subset in goal.seen)
 
 
 def test_without_its_error_bound_the_filter_loses_subsets():
@@ -91,7 +91,7 @@ def test_without_its_error_bound_the_filter_loses_subsets():
 
 
 def test_a_failure_in_the_judge_is_not_swallowed():
-    class Broken(Volume):
+    class Broken(SmallestBasis):
         def improve(self, best, subset, gram=None):
             raise MemoryError
 

@@ -8,7 +8,7 @@ import sympy
 
 from exactbound import InputError, System, kappa, verify
 from exactbound.support.budget import Budget
-from exactbound.volumes import bit_length, least, least_volumes, search, thin_bases
+from exactbound.volumes import bit_length, find_kappas, search, thin_bases
 from exactbound.volumes.lines import Lines
 from tests.volumes import reference
 from tests.volumes.reference import FAMILIES
@@ -37,14 +37,14 @@ def test_against_the_definition(family, count, rank, route):
 
 @pytest.mark.parametrize("family", ["ties", "small", "floats", "low rank"])
 def test_the_dual_finds_the_same_basis_volume(family, monkeypatch):
-    monkeypatch.setattr(least, "DUAL_RANK", 3)
+    monkeypatch.setattr("exactbound.volumes.kappa.DUAL_RANK", 3)
     rows = FAMILIES[family](Random(family), 8, 5)
     assert kappa(System(rows)).normalised_squared == reference.kappas_squared(rows)[1]
 
 
 def test_high_rank_with_few_spare_rows():
     system = System(FAMILIES["small"](Random(0), 48, 45))
-    _, unit = least_volumes(system, Budget(5))
+    _, unit = find_kappas(system, Budget(5))
     assert unit.squared * unit_volume(reference.exact(system.numerators[i] for i in unit.rows)) == 1
 
 
@@ -105,9 +105,9 @@ def test_out_of_time_gives_an_enclosure_of_the_truth(cli, instance_file):
 
 
 def test_counted_work_stops_a_search_without_the_clock(monkeypatch):
-    monkeypatch.setattr(search, "LOADING_WORK", 0)
+    monkeypatch.setattr(search, "NUMBA_SECONDS", 0)
     rows = np.random.default_rng(2).integers(1, 7, (60, 5)) / 10
-    first, second = (least_volumes(System(rows), Budget(0.01)) for _ in range(2))
+    first, second = (find_kappas(System(rows), Budget(0.01)) for _ in range(2))
     assert first == second
     assert first[1].shortfall
 

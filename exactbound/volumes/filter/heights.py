@@ -22,7 +22,7 @@ class Heights(NamedTuple):
     error: float  # of any squared volume
     blocks: np.ndarray  # Schur complements, one a depth
     stack: np.ndarray  # [depth]: the last member of the set
-    volumes: np.ndarray  # [set]: v²
+    grams: np.ndarray  # [set]: v²
     heights: np.ndarray  # [set]: Y
     lasts: np.ndarray  # [set]: the last member in its best order
 
@@ -44,7 +44,7 @@ def fresh_heights(units: np.ndarray, overshoots: np.ndarray, growth: float) -> H
 
 
 @inlined
-def _find_volumes(space: Heights, basis: np.ndarray, omitted: int) -> bool:
+def _find_grams(space: Heights, basis: np.ndarray, omitted: int) -> bool:
     """The principal minors that omit at most so many lines, by shared Cholesky steps."""
     blocks, stack, rank = space.blocks, space.stack, basis.size
     for i in range(rank):
@@ -53,7 +53,7 @@ def _find_volumes(space: Heights, basis: np.ndarray, omitted: int) -> bool:
             for column in range(rank):
                 total += space.units[basis[i], column] * space.units[basis[j], column]
             blocks[0, i, j] = total
-    space.volumes[0], stack[0] = 1.0, -1
+    space.grams[0], stack[0] = 1.0, -1
     depth, members = 0, 0
     while depth >= 0:
         stack[depth] += 1
@@ -65,7 +65,7 @@ def _find_volumes(space: Heights, basis: np.ndarray, omitted: int) -> bool:
         pivot = blocks[depth, new, new]
         if not pivot > 0:
             return False
-        space.volumes[members + (1 << new)] = space.volumes[members] * pivot
+        space.grams[members + (1 << new)] = space.grams[members] * pivot
         for i in range(new + 1, rank):
             ratio = blocks[depth, new, i] / pivot
             for j in range(i, rank):
@@ -85,7 +85,7 @@ def _by_last_step(space: Heights, basis: np.ndarray) -> float:
         for other in range(basis.size):
             overshoot = space.overshoots[basis[other]]
             squares += 0.0 if other == last else overshoot * overshoot
-        volume = np.sqrt(space.volumes[whole - (1 << last)] + space.error)
+        volume = np.sqrt(space.grams[whole - (1 << last)] + space.error)
         height = np.sqrt(space.below_top * squares) + space.overshoots[basis[last]] * volume
         highest = max(highest, height)
     return highest
@@ -98,12 +98,12 @@ def _by_every_order(space: Heights, basis: np.ndarray) -> float:
         heights[members] = 0.0
     for members in range((1 << rank) - 1):
         height = heights[members] = np.sqrt(heights[members])
-        square = min(space.volumes[members] + space.error, 1.0)
+        square = min(space.grams[members] + space.error, 1.0)
         volume, inverse = np.sqrt(square), 1 / square
         for new in range(rank):
             grown = members | 1 << new
             if grown != members:
-                sine = max(space.volumes[grown] - space.error, 0.0) * inverse
+                sine = max(space.grams[grown] - space.error, 0.0) * inverse
                 z = space.overshoots[basis[new]] * volume + space.growth * height
                 reached = height * (height + 2 * z * np.sqrt(1 + 2.0**-50 - sine)) + z * z
                 if not reached <= heights[grown]:
@@ -120,7 +120,7 @@ def _by_every_order(space: Heights, basis: np.ndarray) -> float:
 @inlined
 def bound_height(space: Heights, basis: np.ndarray, thorough: bool) -> float:
     """Bound R·vol(B̂)/√K, of which the closed form says 1. If `thorough`, also order the basis."""
-    if not _find_volumes(space, basis, basis.size if thorough else 1):
+    if not _find_grams(space, basis, basis.size if thorough else 1):
         return 1.0
     height = _by_every_order(space, basis) if thorough else _by_last_step(space, basis)
     height *= 1 + 2.0**-40

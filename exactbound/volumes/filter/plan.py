@@ -11,7 +11,7 @@ from gmpy2 import context, mpfr, mpq, mpz, rec_sqrt
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.filter.logs import NEVER, log_root
 from exactbound.volumes.filter.residues import Moduli, moduli
-from exactbound.volumes.goals import Volume
+from exactbound.volumes.goals import SmallestBasis
 from exactbound.volumes.lines import Lines
 
 
@@ -26,7 +26,7 @@ class Geometry(NamedTuple):
     scales: np.ndarray  # log d[c]
     lengths: np.ndarray  # log |p|
     longest: np.ndarray  # [count, line]: the largest sum of so many `lengths` from this line on
-    gap: int  # a nonzero det F is at least 2^(gap − Σ lengths)
+    gap: int  # a nonzero det F is at floor 2^(gap − Σ lengths)
     unit: int  # det F is 2^(unit − Σ lengths) times the determinant on the lattice's columns
     reaches: np.ndarray  # [goal, line]: −log of the length that the goal gives the line
     farthest: np.ndarray  # [goal, count, line]: as `longest`, for `reaches`
@@ -36,7 +36,7 @@ class Geometry(NamedTuple):
 class Plan(NamedTuple):
     """All that a shard needs, here or on another machine."""
 
-    goals: Sequence[Volume]
+    goals: Sequence[SmallestBasis]
     geometry: Geometry
     moduli: Moduli
     units: np.ndarray
@@ -44,7 +44,7 @@ class Plan(NamedTuple):
     growth: float
 
 
-def make_plan(goals: Sequence[Volume]) -> Plan:
+def make_plan(goals: Sequence[SmallestBasis]) -> Plan:
     lines = goals[0].lines
     coordinates, squares = _graded_frame(lines)
     lengths = np.array([log_root(norm, "up") for norm in lines.norms])
@@ -84,8 +84,10 @@ def _graded_frame(lines: Lines) -> tuple[np.ndarray, list[mpq]]:
             lead, chosen = residuals[pivot], list(map(mpz, vectors[pivot]))
             products = [sum(map(mul, chosen, p)) for p in vectors]
             for earlier, old_lead, divisor in minors:  # Bareiss's recurrence divides exactly
-                own = earlier[pivot]
-                products = [(old_lead * x - own * y) // divisor for x, y in zip(products, earlier)]
+                shared = earlier[pivot]
+                products = [
+                    (old_lead * x - shared * y) // divisor for x, y in zip(products, earlier)
+                ]
             scale = 1 / (shrinks[pivot] * lead)
             coordinates.append([float(x * scale * s) for x, s in zip(products, shrinks)])
             squares.append(mpq(lead, previous * norms[pivot]))
@@ -102,7 +104,7 @@ def _minor_error(coordinates: np.ndarray) -> float:
     return float(4 * hadamard * rank * sqrt(rank) * 2.0 ** (rank - 53))
 
 
-def _reaches(goal: Volume) -> list[int]:
+def _reaches(goal: SmallestBasis) -> list[int]:
     lengths = map(mul, goal.weights, goal.lines.norms)
     return [0 if length == 1 else -log_root(length, "down") for length in lengths]
 
@@ -117,12 +119,12 @@ def _largest_sums(terms: np.ndarray, most: int) -> np.ndarray:
     return sums
 
 
-def _ladder_terms(goal: Volume) -> tuple[np.ndarray, float]:
+def _ladder_terms(goal: SmallestBasis) -> tuple[np.ndarray, float]:
     if not isinstance(goal, Chain):
         return np.empty(0), 0.0
     # `bound_height` allows for the rounding here. The floor keeps its squares from underflow.
-    least = mpq(1, 2**400)
-    overshoots = np.sqrt([float(max(u / goal.factor, least)) for u in goal.overshoots])
+    floor = mpq(1, 2**400)
+    overshoots = np.sqrt([float(max(u / goal.factor, floor)) for u in goal.overshoots])
     if not goal.growth:
         return overshoots, 0.0
-    return overshoots, sqrt(max(goal.growth, least)) if goal.growth < 1 / least else inf
+    return overshoots, sqrt(max(goal.growth, floor)) if goal.growth < 1 / floor else inf

@@ -21,8 +21,8 @@ from exactbound.volumes.filter.state import (
     MAX_SPAN,
     WORK,
     Buckets,
+    Channel,
     Path,
-    Talk,
     charge,
     tell,
 )
@@ -31,46 +31,46 @@ from exactbound.volumes.shards import PAIR_WORK
 
 # Marks in place of a span.
 WIDE, DONE = MAX_SPAN + 1, MAX_SPAN + 2
-Context = tuple[Geometry, Moduli, Talk, Path, Residues, Heights]
+Context = tuple[Geometry, Moduli, Channel, Path, Residues, Heights]
 
 
 @part
 def _examine(context: Context, listener: Callable[[], None], i: int, j: int, cross: float) -> bool:
     """Test one basis against each goal, and report it if it may matter. True if it is singular."""
-    geometry, moduli, talk, path, known, heights = context
+    geometry, moduli, channel, path, known, heights = context
     depth = path.lines.size - 2
-    value = path.volumes[depth] * cross
+    value = path.products[depth] * cross
     lengths = path.lengths[depth] + geometry.lengths[i] + geometry.lengths[j]
     if (value + geometry.error) * rough_power(lengths - geometry.gap) < 1:
         return True
-    talk.board[WORK] += 30
-    least, shift = value - geometry.error, 0  # |det F| ≥ least·2^shift
+    channel.board[WORK] += 30
+    lower, shift = value - geometry.error, 0  # |det F| ≥ lower·2^shift
     if value < 1024 * geometry.error and residues.follow(known, path.lines, depth):
-        talk.board[WORK] += 5 * known.primes.size
+        channel.board[WORK] += 5 * known.primes.size
         if residues.singular(known, path.lines, i, j):
             return True
-        talk.board[WORK] += 20 * known.primes.size
-        least, last = residues.magnitude(known, path.lines, moduli.cofactors)
+        channel.board[WORK] += 20 * known.primes.size
+        lower, last = residues.magnitude(known, path.lines, moduli.cofactors)
         shift = moduli.log_products[last] + geometry.unit - lengths
-    for goal in range(talk.limits.size):
+    for goal in range(channel.limits.size):
         reach = path.reaches[depth, goal] + geometry.reaches[goal, i] + geometry.reaches[goal, j]
-        limit = talk.limits[goal] + reach
+        limit = channel.limits[goal] + reach
         allowed = power(limit - shift)
-        if least > allowed or limit + lengths < geometry.gap:
+        if lower > allowed or limit + lengths < geometry.gap:
             continue
         for place in range(depth):
-            talk.subset[place] = path.lines[place]
-        talk.subset[depth], talk.subset[depth + 1] = i, j
+            channel.subset[place] = path.lines[place]
+        channel.subset[depth], channel.subset[depth + 1] = i, j
         if goal == 0 and heights.overshoots.size:
             for thorough in (False, True):
                 sets = 1 << (depth + 2) if thorough else 2 * (depth + 2)
-                charge(talk.board, listener, 4 * (depth + 4) * sets)
-                talk.height[0] = bound_height(heights, talk.subset, thorough)
-                if least > allowed * talk.height[0]:
+                charge(channel.board, listener, 4 * (depth + 4) * sets)
+                channel.height[0] = bound_height(heights, channel.subset, thorough)
+                if lower > allowed * channel.height[0]:
                     break
-            if least > allowed * talk.height[0]:
+            if lower > allowed * channel.height[0]:
                 continue
-        tell(talk.board, listener, goal, depth + 2)
+        tell(channel.board, listener, goal, depth + 2)
     return False
 
 
@@ -95,12 +95,12 @@ def _place(
 @inlined
 def sweep(context: Context, buckets: Buckets, listener: Callable[[], None], start: int) -> None:
     """Examine each pair of lines, from `start` on, that may complete the path to a record."""
-    geometry, _, talk, path, known, _ = context
+    geometry, _, channel, path, known, _ = context
     depth, count = path.lines.size - 2, geometry.lengths.size
     xs, ys = path.rows[depth, 0], path.rows[depth, 1]
     heads, links, members, entries = buckets.heads, buckets.links, buckets.lines, buckets.entries
     starts, spans, twins = buckets.starts, buckets.spans, buckets.twins
-    low, high = window(geometry, talk, path, depth, start)
+    low, high = window(geometry, channel, path, depth, start)
     _place(xs[start:], ys[start:], high, heads.size, starts[start:], spans[start:])
     if entries[0] + links.size >= 1 << 31:
         for bucket in range(heads.size):
@@ -111,15 +111,15 @@ def sweep(context: Context, buckets: Buckets, listener: Callable[[], None], star
         span, twins[i] = spans[i], i
         if span == WIDE:
             spans[i] = DONE
-            tiny = path.volumes[depth] * max(abs(xs[i]), abs(ys[i])) <= geometry.error
+            tiny = path.products[depth] * max(abs(xs[i]), abs(ys[i])) <= geometry.error
             if tiny and residues.in_span(known, path.lines, depth, i):
                 continue
-            charge(talk.board, listener, PAIR_WORK * (count - start))
+            charge(channel.board, listener, PAIR_WORK * (count - start))
             for j in range(start, count):
                 cross = abs(xs[i] * ys[j] - xs[j] * ys[i])
                 if (low < cross) & (cross <= high) and spans[j] != DONE:
                     _examine(context, listener, i, j, cross)
-                    low, high = window(geometry, talk, path, depth, start)
+                    low, high = window(geometry, channel, path, depth, start)
             continue
         for reached in range(starts[i], starts[i] + span + 1):
             bucket = reached & (heads.size - 1)
@@ -139,6 +139,6 @@ def sweep(context: Context, buckets: Buckets, listener: Callable[[], None], star
                     if _examine(context, listener, i, j, cross):
                         twins[i] = twins[j]
                     else:
-                        low, high = window(geometry, talk, path, depth, start)
-            charge(talk.board, listener, 10 + PAIR_WORK * met)
+                        low, high = window(geometry, channel, path, depth, start)
+            charge(channel.board, listener, 10 + PAIR_WORK * met)
     entries[0] = entry

@@ -98,13 +98,15 @@ def _eliminate(known: Residues, path: np.ndarray, depth: int, line: int) -> None
         top -= 1
     for level in range(top, depth):
         pivot = known.pivots[level]
-        lead, own = rows[level, path[level], pivot], rows[level, line, pivot]
+        lead, cleared = rows[level, path[level], pivot], rows[level, line, pivot]
         for column in range(rows.shape[2] - level - 1):
             old = column + (column >= pivot)
             above, entry = rows[level, path[level], old], rows[level, line, old]
             new = rows[level + 1, line, column]
             for p in range(primes.size):
-                new[p] = _reduce(lead[p] * entry[p] - above[p] * own[p], primes[p], reciprocals[p])
+                new[p] = _reduce(
+                    lead[p] * entry[p] - above[p] * cleared[p], primes[p], reciprocals[p]
+                )
         known.stamps[level + 1, line] = known.nodes[level + 1]
 
 

@@ -15,9 +15,9 @@ from exactbound.volumes.filter.state import (
     PART_GOAL,
     PART_LIMIT,
     PART_SIZE,
+    Channel,
     Path,
     Screen,
-    Talk,
 )
 from exactbound.volumes.filter.window import window
 
@@ -30,16 +30,18 @@ def _row(rows: np.ndarray, line: int | np.uint64) -> Row:
 
 
 @part
-def _part_threshold(geometry: Geometry, talk: Talk, path: Path, start: int, added: int) -> float:
+def _part_threshold(
+    geometry: Geometry, channel: Channel, path: Path, start: int, added: int
+) -> float:
     """A minor of so many more lines that is above this shows their volume to be too large."""
-    depth, goal = path.lines.size - 4, talk.board[PART_GOAL]
-    if depth + added > talk.board[PART_SIZE]:
+    depth, goal = path.lines.size - 4, channel.board[PART_GOAL]
+    if depth + added > channel.board[PART_SIZE]:
         return -np.inf
-    limit = talk.board[PART_LIMIT] + path.reaches[depth, goal] - path.pivot_scales[depth]
+    limit = channel.board[PART_LIMIT] + path.reaches[depth, goal] - path.pivot_scales[depth]
     limit += geometry.farthest[goal, added, start]
     for column in range(4 - added, 4):  # the thinnest columns are the last
         limit -= path.scales[depth, column]
-    return float((rough_power(limit) + geometry.error) / path.volumes[depth])
+    return float((rough_power(limit) + geometry.error) / path.products[depth])
 
 
 @inlined
@@ -101,14 +103,14 @@ def _add_pairs(
 
 
 @inlined
-def flag_lines(geometry: Geometry, talk: Talk, path: Path, screen: Screen, start: int) -> int:
+def flag_lines(geometry: Geometry, channel: Channel, path: Path, screen: Screen, start: int) -> int:
     """Flag each line from `start` on below which a subset may matter. Returns the work done."""
     depth, count = path.lines.size - 4, geometry.lengths.size
     rows, flags = path.rows[depth], screen.flags
     error = _rounding_error(rows, start)
-    low, high = window(geometry, talk, path, depth, start)
-    two = _part_threshold(geometry, talk, path, start, 2) + error
-    three = _part_threshold(geometry, talk, path, start, 3) + error
+    low, high = window(geometry, channel, path, depth, start)
+    two = _part_threshold(geometry, channel, path, start, 2) + error
+    three = _part_threshold(geometry, channel, path, start, 3) + error
     for line in range(start, count):
         flags[line] = False
     pair_count = triple_count = work = 0

@@ -36,11 +36,11 @@ class Finding(NamedTuple):
     complete: bool
 
 
-class _Judge:
+class _Receiver:
     """Answers the filter: keeps the records, tightens the limits, and says when to stop."""
 
-    def __init__(self, plan: Plan, task: Task, talk: state.Talk, stopped: Callable[[], bool]):
-        self.plan, self.task, self.talk, self.stopped = plan, task, talk, stopped
+    def __init__(self, plan: Plan, task: Task, channel: state.Channel, stopped: Callable[[], bool]):
+        self.plan, self.task, self.channel, self.stopped = plan, task, channel, stopped
         self.records = list(task.records)
         self.error: BaseException | None = None
         self.scale = int(plan.geometry.scales.sum())
@@ -50,57 +50,57 @@ class _Judge:
 
     def __call__(self) -> None:
         try:
-            goal, size = self.talk.board[: state.SIZE + 1].tolist()
+            goal, size = self.channel.board[: state.SIZE + 1].tolist()
             if goal != state.PULSE:
-                self._judge(goal, tuple(self.talk.subset[:size].tolist()))
-            if int(self.talk.board[state.WORK]) < self.task.allowance and not self.stopped():
+                self._compare(goal, tuple(self.channel.subset[:size].tolist()))
+            if int(self.channel.board[state.WORK]) < self.task.allowance and not self.stopped():
                 self._go_on()
         except BaseException as error:
             self.error = error
 
     def _go_on(self) -> None:
-        board = self.talk.board
+        board = self.channel.board
         board[state.NEXT_PULSE] = min(int(board[state.WORK]) + PULSE_WORK, self.task.allowance)
         board[state.UNANSWERED] = 0
 
-    def _judge(self, place: int, subset: Subset) -> None:
+    def _compare(self, place: int, subset: Subset) -> None:
         goal, best = self.plan.goals[place], self.records[place]
         work = goal.lines.gram_work(len(subset))
         if isinstance(goal, Chain):
-            record, steps = goal.check(best, subset, mpq(float(self.talk.height[0])) ** 2)
+            record, steps = goal.check(best, subset, mpq(float(self.channel.height[0])) ** 2)
             work *= 1 + steps
         else:
             record = goal.improve(best, subset)
-        self.talk.board[state.WORK] += work
+        self.channel.board[state.WORK] += work
         if record is not best:
             self.records[place] = record
             self._set_limits(place)
 
     def _set_limits(self, place: int) -> None:
-        goal, best, board = self.plan.goals[place], self.records[place], self.talk.board
+        goal, best, board = self.plan.goals[place], self.records[place], self.channel.board
         sizes, rank = goal.open_sizes(best), goal.lines.rank
         limit = log_root(goal.limit(best), "up") if sizes else NEVER
-        self.talk.limits[place] = limit - self.scale if rank in sizes else NEVER
+        self.channel.limits[place] = limit - self.scale if rank in sizes else NEVER
         if len(goal.sizes) > 1:
             board[state.PART_GOAL], board[state.PART_LIMIT] = place, limit
             board[state.PART_SIZE] = max((size for size in sizes if size < rank), default=0)
 
 
 def run_shard(plan: Plan, task: Task, stopped: Callable[[], bool] = lambda: False) -> Finding:
-    talk, path, buckets, screen = state.fresh_state(plan)
+    channel, path, buckets, screen = state.fresh_state(plan)
     heights = fresh_heights(plan.units, plan.overshoots, plan.growth)
     known = fresh_residues(plan.moduli)
-    workspace = (plan.geometry, plan.moduli, talk, path, known, heights, buckets, screen)
-    judge = _Judge(plan, task, talk, stopped)
+    workspace = (plan.geometry, plan.moduli, channel, path, known, heights, buckets, screen)
+    receiver = _Receiver(plan, task, channel, stopped)
     first, last = np.array(task.first, np.int64), np.array(task.last, np.int64)
     try:
-        walk(workspace, _Listener(judge), first, last)
+        walk(workspace, _Listener(receiver), first, last)
         complete = True
     except state.Halted:
         complete = False
-    if judge.error is not None:
-        raise judge.error
-    return Finding(judge.records, int(talk.board[state.WORK]), complete)
+    if receiver.error is not None:
+        raise receiver.error
+    return Finding(receiver.records, int(channel.board[state.WORK]), complete)
 
 
 def run_parcel(goals: bytes, task: Task) -> Finding:

@@ -10,7 +10,7 @@ from exactbound.support.compiled import part
 from exactbound.volumes.filter.logs import NEVER
 from exactbound.volumes.filter.plan import Plan
 
-# Places in `Talk.board`.
+# Places in `Channel.board`.
 GOAL, SIZE, UNANSWERED, WORK, NEXT_PULSE, PART_GOAL, PART_SIZE, PART_LIMIT = range(8)
 PULSE = -1
 
@@ -19,7 +19,7 @@ class Halted(Exception):
     """Python did not tell the filter to go on."""
 
 
-class Talk(NamedTuple):
+class Channel(NamedTuple):
     """Python sets the limits; the filter reports each subset that it cannot discard.
 
     A basis matters to a goal if det F ≤ 2^(limit + Σ reaches). Smaller subsets matter to
@@ -37,7 +37,7 @@ class Path(NamedTuple):
 
     lines: np.ndarray
     rows: np.ndarray  # [depth, column, line]: what elimination has left of F
-    volumes: np.ndarray  # the product of the pivots
+    products: np.ndarray  # of the pivots
     lengths: np.ndarray  # Σ lengths
     reaches: np.ndarray  # [depth, goal]: Σ reaches
     scales: np.ndarray  # [depth, column]: log d of each column left
@@ -70,14 +70,14 @@ SCREENED_LINES = 100
 FULL_TABLE = 512
 
 
-def fresh_state(plan: Plan) -> tuple[Talk, Path, Buckets, Screen]:
+def fresh_state(plan: Plan) -> tuple[Channel, Path, Buckets, Screen]:
     rank, count = plan.geometry.coordinates.shape
     goals = len(plan.goals)
 
     def integers(*shape: int) -> np.ndarray:
         return np.zeros(shape, np.int64)
 
-    talk = Talk(integers(8), np.full(goals, NEVER), integers(rank), np.ones(1))
+    channel = Channel(integers(8), np.full(goals, NEVER), integers(rank), np.ones(1))
     path = Path(
         integers(rank),
         np.empty((rank - 1, rank, count)),
@@ -100,7 +100,7 @@ def fresh_state(plan: Plan) -> tuple[Talk, Path, Buckets, Screen]:
     )
     pairs = comb(min(count, SCREENED_LINES), 2)
     screen = Screen(np.empty((6, pairs)), np.empty((4, FULL_TABLE + pairs)), np.empty(count, bool))
-    return talk, path, buckets, screen
+    return channel, path, buckets, screen
 
 
 @part

@@ -10,7 +10,7 @@ from exactbound.volumes.filter import residues
 from exactbound.volumes.filter.logs import rough_power
 from exactbound.volumes.filter.plan import Geometry
 from exactbound.volumes.filter.plane import Context, sweep
-from exactbound.volumes.filter.reference import by_reference
+from exactbound.volumes.filter.pointers import by_reference
 from exactbound.volumes.filter.screen import flag_lines
 from exactbound.volumes.filter.state import (
     PART_GOAL,
@@ -39,16 +39,16 @@ def _descend(geometry: Geometry, path: Path, depth: int, line: int, pivot: int) 
     """Clear the chosen line's other columns, doing the same to each later line."""
     rows = path.rows
     lead = rows[depth, pivot, line]
-    own = rows[depth, pivot, line + 1 :]
+    entries = rows[depth, pivot, line + 1 :]
     for column in range(path.lines.size - depth - 1):
         kept = column + (column >= pivot)
         ratio = rows[depth, kept, line] / lead if lead else 0.0
         old, new = rows[depth, kept, line + 1 :], rows[depth + 1, column, line + 1 :]
         for i in range(new.size):
-            new[i] = old[i] - ratio * own[i]
+            new[i] = old[i] - ratio * entries[i]
         path.scales[depth + 1, column] = path.scales[depth, kept]
     path.pivot_scales[depth + 1] = path.pivot_scales[depth] + path.scales[depth, pivot]
-    path.volumes[depth + 1] = path.volumes[depth] * abs(lead)
+    path.products[depth + 1] = path.products[depth] * abs(lead)
     path.lengths[depth + 1] = path.lengths[depth] + geometry.lengths[line]
     for goal in range(path.reaches.shape[1]):
         path.reaches[depth + 1, goal] = path.reaches[depth, goal] + geometry.reaches[goal, line]
@@ -57,25 +57,25 @@ def _descend(geometry: Geometry, path: Path, depth: int, line: int, pivot: int) 
 @inlined
 def _examine_parts(context: Context, listener: Callable[[], None], depth: int, start: int) -> None:
     """Report each line that gives the path a small volume. A volume is at least any one minor."""
-    geometry, _, talk, path, known, _ = context
-    board, goal, volume = talk.board, talk.board[PART_GOAL], path.volumes[depth]
+    geometry, _, channel, path, known, _ = context
+    board, goal, product = channel.board, channel.board[PART_GOAL], path.products[depth]
     chosen = path.reaches[depth, goal] - path.pivot_scales[depth]
     widest = chosen + geometry.farthest[goal, 1, start] - path.scales[depth, 0]
     threshold = rough_power(board[PART_LIMIT] + widest) + geometry.error
     for line in range(start, geometry.lengths.size):
-        if volume * abs(path.rows[depth, 0, line]) > threshold:
+        if product * abs(path.rows[depth, 0, line]) > threshold:
             continue
         limit = board[PART_LIMIT] + chosen + geometry.reaches[goal, line]
         charge(board, listener, 4 * LINE_WORK)
         for column in range(path.lines.size - depth):
-            least = volume * abs(path.rows[depth, column, line]) - geometry.error
-            if least > rough_power(limit - path.scales[depth, column]):
+            lower = product * abs(path.rows[depth, column, line]) - geometry.error
+            if lower > rough_power(limit - path.scales[depth, column]):
                 break
         else:
             if not residues.in_span(known, path.lines, depth, line):
                 for place in range(depth):
-                    talk.subset[place] = path.lines[place]
-                talk.subset[depth] = line
+                    channel.subset[place] = path.lines[place]
+                channel.subset[depth] = line
                 tell(board, listener, goal, depth + 1)
 
 
@@ -83,22 +83,22 @@ def _examine_parts(context: Context, listener: Callable[[], None], depth: int, s
 def walk(workspace: Any, listener: Callable[[], None], first: np.ndarray, last: np.ndarray) -> None:
     """Visit the paths of up to m − 2 lines from `first` to just before `last`, in word order."""
     geometry, moduli = by_reference(workspace[0]), by_reference(workspace[1])
-    talk, path = by_reference(workspace[2]), by_reference(workspace[3])
+    channel, path = by_reference(workspace[2]), by_reference(workspace[3])
     known, heights = by_reference(workspace[4]), by_reference(workspace[5])
     buckets, screen = by_reference(workspace[6]), by_reference(workspace[7])
-    context = (geometry, moduli, talk, path, known, heights)
+    context = (geometry, moduli, channel, path, known, heights)
     lines, bottom, count = path.lines, path.lines.size - 2, geometry.lengths.size
     depth, start, on_first = 0, 0, True
     agreeing = 0  # the path and `last` share this many lines
     screened = 0  # the node to which the flags belong
     while depth >= 0:
-        charge(talk.board, listener, NODE_WORK + LINE_WORK * (count - start))
-        if 0 < depth < talk.board[PART_SIZE]:
+        charge(channel.board, listener, NODE_WORK + LINE_WORK * (count - start))
+        if 0 < depth < channel.board[PART_SIZE]:
             _examine_parts(context, listener, depth, start)
         if depth < bottom:
             lines[depth] = first[depth] - 1 if on_first else start - 1
         else:
-            if bases_matter(geometry, talk, path, depth, start):
+            if bases_matter(geometry, channel, path, depth, start):
                 sweep(context, buckets, listener, start)
             depth -= 1
         while depth >= 0:
@@ -108,18 +108,20 @@ def walk(workspace: Any, listener: Callable[[], None], first: np.ndarray, last: 
                 agreeing = depth + (line == last[depth])
                 if line > last[depth] or agreeing == bottom:
                     return
-            parts_matter = depth + 1 < talk.board[PART_SIZE] and line + 1 < count
-            if not (parts_matter or bases_matter(geometry, talk, path, depth, line)):
+            parts_matter = depth + 1 < channel.board[PART_SIZE] and line + 1 < count
+            if not (parts_matter or bases_matter(geometry, channel, path, depth, line)):
                 depth -= 1
                 continue
             if depth == bottom - 2 and count - line <= SCREENED_LINES:
                 if screened != known.nodes[depth]:
                     screened = known.nodes[depth]
-                    charge(talk.board, listener, flag_lines(geometry, talk, path, screen, line))
+                    charge(
+                        channel.board, listener, flag_lines(geometry, channel, path, screen, line)
+                    )
                 if not screen.flags[line]:
                     continue
             pivot = _pivot(path, depth, line)
-            tiny = path.volumes[depth] * abs(path.rows[depth, pivot, line]) <= geometry.error
+            tiny = path.products[depth] * abs(path.rows[depth, pivot, line]) <= geometry.error
             if not (tiny and residues.in_span(known, lines, depth, line)):
                 _descend(geometry, path, depth, line, pivot)
                 depth, start = depth + 1, line + 1

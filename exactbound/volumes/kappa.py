@@ -9,7 +9,13 @@ from exactbound.support.budget import Budget
 from exactbound.system import System
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.exchange import local_minima
-from exactbound.volumes.goals import AnyVolume, Record, Volume, row_weights, unit_weights
+from exactbound.volumes.goals import (
+    Record,
+    SmallestBasis,
+    SmallestSubset,
+    row_weights,
+    unit_weights,
+)
 from exactbound.volumes.lines import MAX_LATTICE_WORK, Lines
 from exactbound.volumes.search import Outcome, search
 
@@ -31,14 +37,14 @@ class Kappa(NamedTuple):
         return self.lower if self.lower == self.upper else None
 
 
-def least_volumes(
+def find_kappas(
     system: System, budget: Budget, cluster: Cluster | None = None
 ) -> tuple[Kappa, Kappa]:
     """κ(A)², over subsets of every size, and κ(Â)². Both are 1 if no row is nonzero."""
     lines, cluster = Lines.of(system).sharpened(), cluster or Cluster()
     if not lines:
         return (Kappa(mpq(1), mpq(1), (), 0),) * 2
-    raw, unit = AnyVolume(lines, row_weights(lines)), Volume(lines, unit_weights(lines))
+    raw, unit = SmallestSubset(lines, row_weights(lines)), SmallestBasis(lines, unit_weights(lines))
     if _dual_is_better(lines):
         unit_outcome = search_bases(unit, budget.share(0.45), cluster)
         raw_outcome = search([raw], budget.share(0.45), cluster)
@@ -50,7 +56,7 @@ def least_volumes(
     )
 
 
-def search_bases(goal: Volume, budget: Budget, cluster: Cluster) -> Outcome:
+def search_bases(goal: SmallestBasis, budget: Budget, cluster: Cluster) -> Outcome:
     """Search for one least basis, through its complement if that is the smaller."""
     lines = goal.lines
     if not _dual_is_better(lines):
@@ -60,7 +66,7 @@ def search_bases(goal: Volume, budget: Budget, cluster: Cluster) -> Outcome:
     dependencies = null_vectors(list(zip(*lines.vectors)))
     dual = Lines.spanned_by(zip(*dependencies), [1] * len(lines))
     lightest = [min((t * t / goal.weights[i], i) for i, t in members) for members in dual.members]
-    outcome = search([Volume(dual, [weight for weight, _ in lightest])], budget, cluster)
+    outcome = search([SmallestBasis(dual, [weight for weight, _ in lightest])], budget, cluster)
     outside = {lightest[line][1] for line in outcome.records[0].subset}
     basis = tuple(line for line in range(len(lines)) if line not in outside)
     return outcome._replace(records=[goal.record(basis)])
@@ -70,7 +76,7 @@ def thin_bases(system: System, count: int, budget: Budget) -> list[tuple[int, ..
     """Up to `count` bases of rows that are nearly dependent, the thinnest first."""
     if not (lines := Lines.of(system)):
         return []
-    found = local_minima(Volume(lines, unit_weights(lines)), count, budget)
+    found = local_minima(SmallestBasis(lines, unit_weights(lines)), count, budget)
     return [lines.rows(record.subset) for record in found]
 
 
@@ -79,7 +85,7 @@ def _dual_is_better(lines: Lines) -> bool:
     return 0 < spare <= DUAL_RANK < lines.rank and lines.lattice_work <= MAX_LATTICE_WORK
 
 
-def _enclosure(goal: Volume, best: Record, shortfall: str | None, budget: Budget) -> Kappa:
+def _enclosure(goal: SmallestBasis, best: Record, shortfall: str | None, budget: Budget) -> Kappa:
     floor = best.value
     if shortfall and goal.open_sizes(best):
         best = min(best, local_minima(goal, 20, budget)[0])
