@@ -1,7 +1,5 @@
 """`exactbound convert`."""
 
-import sys
-from contextlib import redirect_stdout
 from typing import Any
 
 import click
@@ -19,10 +17,10 @@ def command(file: str, output: str | None, as_json: bool, **given: Any) -> int:
     from exactbound.commands.convert import convert
 
     options.check_output(output, file)
-    system = options.read_system(file, given)
-    result = convert(system, output=output)
+    result = convert(file, output=output, **given)
     if output is not None:
-        return console.finish(result, lambda: [f"Wrote the instance to {output}."], as_json, system)
+        return console.report(result, as_json)
     click.echo(result.text, nl=False)
-    with redirect_stdout(sys.stderr):
-        return console.finish(result, list, False, system)
+    for line in result.lines():
+        console.say(line, err=True)
+    return result.status

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from exactbound.cli.reading import READING_OPTIONS
 from exactbound.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,23 +24,7 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
-reading = together(
-    click.option("--label", metavar="COL", help="The label column, by name or number from 1."),
-    click.option("--positive", metavar="V", help="The label of the positive class."),
-    click.option("--negative", metavar="V", help="The negative class; default all the rest."),
-    click.option("--columns", metavar="COLS", help="The features, comma-separated."),
-    click.option("--ignore", metavar="COLS", help="Columns that are not features."),
-    click.option("--bias", metavar="C", help="The appended constant; default 1, and 0 for none."),
-    click.option("--margin", metavar="THETA", help="Update while the score is at most this."),
-    click.option(
-        "--drop-incomplete", is_flag=True, default=None, help="Leave out rows with missing cells."
-    ),
-    click.option("--header/--no-header", default=None, help="Whether the first row holds names."),
-    click.option("--decimal", metavar="point|comma", help="The decimal mark, where it is unclear."),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
-    click.option("--floats", metavar="binary|decimal", help="What a float in a .npy file means."),
-    click.option("--format", metavar="NAME", help="FILE's format; by default it is detected."),
-)
+reading = together(*READING_OPTIONS)
 
 stepping = together(
     click.option("--start", metavar="X", help="The first iterate, such as 1,-2/3; default 0."),

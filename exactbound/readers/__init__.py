@@ -1,7 +1,6 @@
 """Files and data frames to systems: one module a format, listed in `formats`."""
 
-from exactbound.readers.formats import load
-from exactbound.readers.frames import labelled
-from exactbound.readers.options import ReadOptions
+from exactbound.readers.loading import labelled, load, load_each
+from exactbound.readers.options import PointOptions, ReadOptions
 
-__all__ = ["ReadOptions", "labelled", "load"]
+__all__ = ["PointOptions", "ReadOptions", "labelled", "load", "load_each"]

@@ -71,6 +71,8 @@ class Columns:
         taken = {*self._all(options.get("columns"), "--columns"), *self._ignored(options)}
         free = [j for j in self._filled if j not in taken]
         sides = [j for j in free if self.names[j] == "b"]
+        if len(free) == 1 and not taken and self.names[free[0]].lower() in ("b", "rhs"):
+            return free[0]
         if len(sides) > 1:
             raise InputError(f"columns {listed(j + 1 for j in sides)} are all headed b")
         if sides or "A" in self.names:
@@ -95,8 +97,6 @@ class Columns:
         else:
             chosen = self._usual({apart, *ignored, *self._row_names})
         chosen = [j for j in chosen if j not in ignored]
-        if not chosen:
-            raise InputError("no column is left for the features")
         self.notes.append(f"columns {listed(self.names[j] or j + 1 for j in chosen)}")
         if unused := sorted(set(self._row_names) - {*chosen, apart}):
             self.notes.append(f"column {listed(map(self.shown, unused))} left out as row names")

@@ -9,20 +9,21 @@ from itertools import islice
 from exactbound.errors import InputError
 from exactbound.readers.layout import find_table
 from exactbound.readers.options import ReadOptions
+from exactbound.readers.points import Points
+from exactbound.readers.rows import Rows
 from exactbound.readers.source import File, lines, read_text
 from exactbound.readers.spelling import is_number
-from exactbound.readers.table import Record, Table, to_system
+from exactbound.readers.table import Record, Table, interpret
 from exactbound.support.arrays import MAX_DIMENSION, MAX_ENTRIES, check_size
 from exactbound.support.files import FilePath
-from exactbound.system import System
 
 DELIMITERS = ",;\t| "
 SAMPLE_LINES = 50
 _UNUSUAL = re.compile(r"[^-+\d./eE]")
 
 
-def read(file: File, options: ReadOptions) -> System:
-    return to_system(_table(file.text, options), options)
+def read(file: File, options: ReadOptions) -> Points | Rows:
+    return interpret(_table(file.text, options), options)
 
 
 def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:

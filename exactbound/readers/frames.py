@@ -7,44 +7,27 @@ from exactbound.errors import InputError
 from exactbound.exact.numbers import Floats
 from exactbound.readers.columns import Columns
 from exactbound.readers.options import ReadOptions
-from exactbound.readers.table import Record, Table, labelled_system, to_system
+from exactbound.readers.points import Points
+from exactbound.readers.rows import Rows
+from exactbound.readers.table import Record, Table, interpret, labelled_points
 from exactbound.support import arrays
-from exactbound.system import System
 
 
-def labelled(
-    X: Any,
-    y: Any,
-    *,
-    positive: object = None,
-    negative: object = None,
-    bias: Any = 1,
-    margin: Any = 0,
-    floats: Floats = "binary",
-) -> System:
-    """The rows ±(x, bias)·w > margin for the points X with the labels y.
-
-    X is a list of rows, an array, a data frame or a sparse matrix. Of two labels the greater is
-    positive, unless `positive` or `negative` says otherwise.
-
-    >>> labelled([[0, 1], [2, 3]], ["no", "yes"]).numerators
-    ((0, -1, -1), (2, 3, 1))
-    """
-    names, rows = _names_and_rows(X, floats)
-    if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
-        y = y.__array__().ravel()
-    points = _with_labels(rows, _cells(y, "y", "decimal"))
-    options = ReadOptions(
-        label="y", positive=positive, negative=negative, bias=bias, margin=margin, floats=floats
-    )
-    table = Table([*names, "y"], points, may_have_marks=False)
-    return labelled_system(table, Columns(table.names), len(names), options)
-
-
-def read(matrix: Any, options: ReadOptions, *notes: str) -> System:
+def read(matrix: Any, options: ReadOptions) -> Points | Rows:
     """A frame or an array, read as a file of the same table would be."""
     names, rows = _names_and_rows(matrix, options.get("floats") or "binary")
-    return to_system(Table(names, rows, notes=list(notes), may_have_marks=False), options)
+    return interpret(Table(names, rows, may_have_marks=False), options)
+
+
+def read_points(X: Any, y: Any, options: ReadOptions) -> Points:
+    """Points and their labels, given apart. Every column of X is meant as a feature."""
+    names, rows = _names_and_rows(X, options.get("floats") or "binary")
+    if len(getattr(y, "shape", ())) == 2 and y.shape[1] == 1:
+        y = y.__array__().ravel()
+    table = Table(
+        [*names, "y"], _with_labels(rows, _cells(y, "y", "decimal")), may_have_marks=False
+    )
+    return labelled_points(table, Columns(table.names), len(names), options | {"label": "y"})
 
 
 def _names_and_rows(matrix: Any, floats: Floats) -> tuple[list[str], Iterator[Record]]:

@@ -7,6 +7,7 @@ from exactbound.errors import InputError, at, quoted
 from exactbound.readers.expressions import CONSTANT, NAME, Linear, Parser
 from exactbound.readers.numerals import Numerals
 from exactbound.readers.options import ReadOptions, listed
+from exactbound.readers.rows import Rows
 from exactbound.readers.source import File, lines
 from exactbound.support.arrays import check_size
 from exactbound.system import System
@@ -44,17 +45,11 @@ def read(file: File, options: ReadOptions) -> System:
             check_size(len(rows), len(columns))
     _check_names(columns, parser.exponents)
     b = [-difference.pop(CONSTANT, 0) for _, difference, _ in rows]
-    entries = ({columns[name]: value for name, value in row.items()} for _, row, _ in rows)
-    numerators, denominators = zip(*(numerals.sparse_row(row, len(columns)) for row in entries))
-    return System.from_scaled(
-        numerators,
-        denominators,
-        b,
-        relations=[relation for _, _, relation in rows],
-        row_names=[name for name, _, _ in rows],
-        column_names=list(columns),
-        notes=[f"variables {listed(columns, 12)}"],
-    )
+    matrix = Rows(list(columns), notes=[f"variables {listed(columns, 12)}"])
+    for name, difference, _ in rows:
+        entries = {columns[variable]: value for variable, value in difference.items()}
+        matrix.append(name, *numerals.sparse_row(entries))
+    return matrix.system(b, [relation for _, _, relation in rows])
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:

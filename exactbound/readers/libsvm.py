@@ -9,9 +9,10 @@ from exactbound.readers.columns import Columns
 from exactbound.readers.labels import Classes
 from exactbound.readers.numerals import Numerals
 from exactbound.readers.options import ReadOptions
+from exactbound.readers.points import Points
+from exactbound.readers.rows import Rows
 from exactbound.readers.source import File, lines
 from exactbound.support.arrays import check_size
-from exactbound.system import System
 
 _SIGNATURE = re.compile(r"^[ \t]*[^\s#,;:]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[^\s:,;]+(?!\S)", re.M)
 _FEATURES = re.compile(r"(?:[0-9]{1,99}+:[^ :]++ ?+)*+")
@@ -23,7 +24,7 @@ def recognises(file: File) -> bool:
     return 2 * sum(bool(_SIGNATURE.match(line)) for line in rows) > len(rows)
 
 
-def read(file: File, options: ReadOptions) -> System:
+def read(file: File, options: ReadOptions) -> Points:
     # The width must be known, and within the limits, before any row is built.
     least, most = 1, 0
     for count, (place, _, features) in enumerate(_points(file.text), 1):
@@ -33,13 +34,15 @@ def read(file: File, options: ReadOptions) -> System:
     columns = Columns([str(index) for index in range(least, most + 1)])
     places = {j + least: k for k, j in enumerate(columns.features(options))}
     classes, numerals = Classes(options, "the first field"), Numerals()
-    for place, label, features in _points(file.text):
-        if classes.wants(label, place):
+    rows, labels = Rows([f"x{index}" for index in places]), []
+    for place, text, features in _points(file.text):
+        if (label := classes.admit(text, place)) is not None:
             chosen = {places[index]: value for index, value in features.items() if index in places}
             with at(place):
-                classes.add(label, place, numerals.sparse_row(chosen, len(places)))
-    notes = ["LIBSVM, omitted values 0" + ", indices from 0" * (least == 0), *columns.notes]
-    return classes.system([f"x{index}" for index in places], notes)
+                rows.append(place, *numerals.sparse_row(chosen))
+            labels.append(label)
+    rows.notes = ["LIBSVM, omitted values 0" + ", indices from 0" * (least == 0), *columns.notes]
+    return Points(rows, labels, classes)
 
 
 def _points(text: str) -> Iterator[tuple[str, str, dict[int, str]]]:

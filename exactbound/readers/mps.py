@@ -7,14 +7,17 @@ from dataclasses import dataclass, field
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
+from exactbound.origin import Origin
 from exactbound.readers.mps_cards import VALUELESS_BOUNDS, Card, read_cards
 from exactbound.readers.numerals import Numerals
 from exactbound.readers.options import ReadOptions, listed
+from exactbound.readers.rows import Rows
 from exactbound.readers.source import File
 from exactbound.support.arrays import check_size
 from exactbound.system import System
 
 INFINITE_BOUND = 10**30
+_RELAXED = "integrality dropped for"
 
 # The ends of a column's interval that each type of bound sets.
 _BOUNDS = {
@@ -108,27 +111,20 @@ class _Model:
             raise InputError("it has no constraint or bound on any variable")
         names, entries, relations, b = zip(*constraints, *bounds)
         check_size(len(names), len(self.columns))
-        numerators, denominators = zip(
-            *(self.numerals.sparse_row(row, len(self.columns)) for row in entries)
-        )
+        matrix = Rows(list(self.columns))
+        for name, row in zip(names, entries):
+            matrix.append(name, *self.numerals.sparse_row(row))
         implied = sum(
             "lower" not in c.given and self._interval(n, c)[0] == 0 for n, c in self.columns.items()
         )
-        notes = [
+        matrix.notes = [
             f"{layout} MPS, not strict, objective ignored",
             f"rows: {len(constraints):,} from constraints, {len(bounds) - implied:,} from bounds, "
             f"{implied:,} from the implied x ≥ 0",
             *(f"{rule} {listed(names, 3)}" for rule, names in self.rules.items()),
         ]
-        return System.from_scaled(
-            numerators,
-            denominators,
-            b,
-            relations=relations,
-            row_names=names,
-            column_names=list(self.columns),
-            notes=notes,
-        )
+        relaxed = tuple(self.rules.get(_RELAXED, ()))
+        return matrix.system(b, relations, Origin(relaxed=relaxed))
 
     def _declare(self, kind: str, name: str) -> None:
         if kind not in ("N", "L", "G", "E"):
@@ -147,7 +143,7 @@ class _Model:
             raise InputError("the first column has no name")
         column = self.columns.setdefault(name, _Column(len(self.columns), self.marking))
         if column.marked:
-            self._applied("integrality dropped for", name)
+            self._applied(_RELAXED, name)
         for row, value in pairs:
             if column.index in self._row(row).entries:
                 raise InputError(f"column {quoted(name)} has two entries in row {quoted(row)}")
@@ -164,7 +160,7 @@ class _Model:
         ends = (mpq(0), mpq(1)) if kind == "BV" else (value, value)
         self.columns[name].given.update(zip(_BOUNDS[kind], ends))
         if kind in ("LI", "UI", "BV"):
-            self._applied("integrality dropped for", name)
+            self._applied(_RELAXED, name)
         if kind == "MI":
             self._applied("MI leaves the upper bound alone for", name)
 

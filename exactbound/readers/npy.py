@@ -7,20 +7,27 @@ from typing import Any
 from exactbound.errors import InputError
 from exactbound.readers import frames
 from exactbound.readers.options import ReadOptions
+from exactbound.readers.points import Points
+from exactbound.readers.rows import Rows
 from exactbound.readers.source import File
-from exactbound.system import System
 
 
 def recognises(file: File) -> bool:
     return file.data.startswith(b"\x93NUMPY")
 
 
-def read(file: File, options: ReadOptions) -> System:
+def read(file: File, options: ReadOptions) -> Points | Rows:
     array = real_array(file)
-    meaning = "shortest decimals" if options.get("floats") == "decimal" else "exact binary values"
-    return frames.read(
-        array, options, *[f"floats mean their {meaning}"] * (array.dtype.kind == "f")
-    )
+    contents = frames.read(array[:, None] if array.ndim == 1 else array, options)
+    note_floats(contents, array, options)
+    return contents
+
+
+def note_floats(contents: Points | Rows, array: Any, options: ReadOptions) -> None:
+    if array.dtype.kind == "f":
+        decimal = options.get("floats") == "decimal"
+        meaning = "shortest decimals" if decimal else "exact binary values"
+        contents.notes.append(f"floats mean their {meaning}")
 
 
 def real_array(file: File) -> Any:

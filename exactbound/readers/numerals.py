@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from decimal import Clamped, Context, Decimal, InvalidOperation, Rounded, Subnormal
 from functools import reduce
-from itertools import compress, repeat
+from itertools import repeat
 from math import lcm
 from typing import Any
 
@@ -71,16 +71,12 @@ class Numerals:
             pass
         return None
 
-    def sparse_row(self, entries: Mapping[int, Any], dimension: int) -> Scaled:
+    def sparse_row(self, entries: Mapping[int, Any]) -> tuple[dict[int, int], int]:
+        """The same for a row that is given by the columns where it is not zero."""
         integers, denominator = self.row(list(entries.values()))
-        row = [0] * dimension
-        for column, integer in zip(entries, integers):
-            row[column] = integer
-        return tuple(row), denominator
+        return dict(zip(entries, integers)), denominator
 
     def _binary(self, cells: Sequence[float]) -> Scaled:
-        if 2 * cells.count(0.0) > len(cells):
-            return self.sparse_row(dict(compress(enumerate(cells), cells)), len(cells))
         return self._over_one_denominator([cell.as_integer_ratio() for cell in cells])
 
     def _scientific(self, cells: Sequence[str]) -> Scaled | None:

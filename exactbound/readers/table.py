@@ -10,12 +10,13 @@ from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.columns import Columns
-from exactbound.readers.labels import Classes, refuse_class_options
+from exactbound.readers.labels import Classes
 from exactbound.readers.numerals import Numerals, Scaled
-from exactbound.readers.options import ReadOptions, listed
+from exactbound.readers.options import CLASS_OPTIONS, ReadOptions, listed, refuse_options
+from exactbound.readers.points import Points
+from exactbound.readers.rows import RightSide, Rows
 from exactbound.readers.spelling import Spelling, is_missing
 from exactbound.support.arrays import MAX_ENTRIES, check_size
-from exactbound.system import System
 
 Record = tuple[int, list[Any]]
 
@@ -55,53 +56,50 @@ class Table:
         return spelling
 
 
-def to_system(table: Table, options: ReadOptions) -> System:
-    """Labelled rows if there is a label column; otherwise A, with b from a column headed b."""
+def interpret(table: Table, options: ReadOptions) -> Points | Rows:
+    """Points if there is a label column; otherwise A, with b from a column headed b."""
     check_size(1, len(table.names))
     columns = table.columns()
     if options.get("label") is None:
-        refuse_class_options(options)
+        refuse_options(options, CLASS_OPTIONS, "is for labelled data: name the column with --label")
         return _unlabelled(table, columns, options)
     label = columns.find(options["label"], "--label")
-    return labelled_system(table, columns, label, options)
+    return labelled_points(table, columns, label, options)
 
 
-def labelled_system(table: Table, columns: Columns, label: int, options: ReadOptions) -> System:
+def labelled_points(table: Table, columns: Columns, label: int, options: ReadOptions) -> Points:
     features = columns.features(options, label)
     reader = _RowReader(table, columns, features, options)
     classes = Classes(options, f"column {columns.shown(label)}")
+    rows, labels = Rows([columns.name(j) for j in features]), []
     for line, cells in table.records:
         place, value = f"{table.unit} {line}", cells[label]
         if is_missing(value) and not classes.is_named(value):
             reader.incomplete(line, label, value)
-        elif classes.wants(value, place) and (row := reader.read(line, cells)):
-            classes.add(value, place, row)
-    notes = [*columns.notes, *reader.finish(), *table.notes]
-    return classes.system([columns.name(j) for j in features], notes)
+            continue
+        found = classes.admit(value, place)
+        if found is not None and (row := reader.read(line, cells)):
+            rows.append(place, *row)
+            labels.append(found)
+    rows.notes = [*columns.notes, *reader.finish(), *table.notes]
+    return Points(rows, labels, classes)
 
 
-def _unlabelled(table: Table, columns: Columns, options: ReadOptions) -> System:
+def _unlabelled(table: Table, columns: Columns, options: ReadOptions) -> Rows:
     side = columns.right_side(options)
     features = columns.features(options, side)
     reader = _RowReader(table, columns, features if side is None else [*features, side], options)
-    rows, denominators, b, names = [], [], [], []
+    rows, b = Rows([columns.name(j) for j in features]), []
     for line, cells in table.records:
         if row := reader.read(line, cells):
             integers, denominator = row
-            rows.append(tuple(integers[: len(features)]))
-            denominators.append(denominator)
-            b.append(0 if side is None else mpq(integers[-1], denominator))
-            names.append(f"{table.unit} {line}")
-    meaning = "a·x > 0" if side is None else f"a·x > b, with b from column {side + 1}"
-    notes = [f"each row means {meaning}", *columns.notes, *reader.finish(), *table.notes]
-    return System.from_scaled(
-        rows,
-        denominators,
-        None if side is None else b,
-        row_names=names,
-        column_names=[columns.name(j) for j in features],
-        notes=notes,
-    )
+            rows.append(f"{table.unit} {line}", integers[: len(features)], denominator)
+            if side is not None:
+                b.append(mpq(integers[-1], denominator))
+    if side is not None:
+        rows.right_side = RightSide(b, f"column {side + 1}")
+    rows.notes = [*columns.notes, *reader.finish(), *table.notes]
+    return rows
 
 
 class _RowReader:

@@ -14,11 +14,12 @@ from typing import Any
 from exactbound.errors import InputError, import_extra, quoted
 from exactbound.readers.layout import SAMPLE_ROWS, find_table
 from exactbound.readers.options import ReadOptions, listed
+from exactbound.readers.points import Points
+from exactbound.readers.rows import Rows
 from exactbound.readers.source import File, check_bytes
 from exactbound.readers.spelling import is_number
-from exactbound.readers.table import Record, to_system
+from exactbound.readers.table import Record, interpret
 from exactbound.support.arrays import check_size
-from exactbound.system import System
 
 MAX_ROWS = 2**20  # Excel's own limit
 
@@ -27,7 +28,7 @@ def recognises(file: File) -> bool:
     return file.data.startswith(b"PK\x03\x04")
 
 
-def read(file: File, options: ReadOptions) -> System:
+def read(file: File, options: ReadOptions) -> Points | Rows:
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             check_bytes(sum(member.file_size for member in archive.infolist()))
@@ -40,7 +41,7 @@ def read(file: File, options: ReadOptions) -> System:
         raise InputError(f"not an xlsx workbook, or damaged: {str(error)[:100]}") from None
     table = find_table(grid, options, unit="row")
     table.notes.append(f"sheet {sheet.title}")
-    return to_system(table, options)
+    return interpret(table, options)
 
 
 def _open(file: File, values: bool) -> Any:

@@ -49,7 +49,7 @@ def test_refusals(refusal, text, message):
 
 def test_options_of_other_formats_are_refused(refusal):
     assert "--label does not apply to the json format" in refusal('{"A": [[1]]}', label=1)
-    assert "unknown format 'lp'" in refusal('{"A": [[1]]}', format="lp")
+    assert "mps; not 'lp'" in refusal('{"A": [[1]]}', format="lp")
     with pytest.raises(TypeError, match="lable"):
         load("input.csv", lable=1)
 
