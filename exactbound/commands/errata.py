@@ -1,14 +1,14 @@
 """The false statements of Amaldi and Hauser's text, each refuted by an exact computation."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
 
 from gmpy2 import mpq
 
 from exactbound import unsound
-from exactbound.commands.base import Result, Status
+from exactbound.commands.accounts.errata import account
+from exactbound.commands.base import Result
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.projectors import projected_squared
@@ -16,10 +16,12 @@ from exactbound.exact.roots import RootSum
 from exactbound.exact.rounding import brief, sqrt, to_digits, to_integer
 from exactbound.gauge import Flats, radii
 from exactbound.gauge.section3 import kappas_squared
-from exactbound.gauge.statements import CLAIMS, Values
+from exactbound.gauge.statements import PROPOSITIONS, Values
 from exactbound.runs.walker import iterates
 from exactbound.steps import StepModel
+from exactbound.support.answers import Answer
 from exactbound.support.budget import Budget
+from exactbound.support.keywords import public
 from exactbound.support.serialise import plain
 from exactbound.support.typeset import Typeset
 from exactbound.system import System
@@ -36,11 +38,12 @@ class Erratum(Typeset):
 
     name: str
     printed: str
-    instance: Mapping[str, Any]
+    instance: Mapping[str, object]
     counterexample: str
     refuted: bool
     values: Values
     corrected: str
+    faulty_step: str
     system: System = field(repr=False)
     iterates: tuple[Vector, ...] = field(default=(), repr=False)
     printed_bound: RootSum | None = field(default=None, repr=False)
@@ -50,18 +53,22 @@ class Erratum(Typeset):
         return "; ".join(parts).replace("'", "")
 
 
-@dataclass(frozen=True)
-class ErrataResult(Result):
-    """`holds` says that every counterexample does refute its statement."""
+@dataclass(frozen=True, repr=False)
+class ErrataResult(Result, Answer):
+    """It `holds`, and is true, if every counterexample does refute its statement."""
 
     holds: bool
     errata: tuple[Erratum, ...]
 
     @property
-    def status(self) -> Status:
-        return Status.of(self.holds)
+    def answer(self) -> bool:
+        return self.holds
+
+    def lines(self) -> Iterator[str]:
+        return account(self)
 
 
+@public
 def errata() -> ErrataResult:
     """Run the counterexample to each statement that is false as printed."""
     found = (
@@ -69,21 +76,21 @@ def errata() -> ErrataResult:
         _bases_alone(System([[1, 0], [0, 2]])),
         _normalising(System([[1, 0], [1, 1]])),
         _stopping_rule(System([[1], [-1]])),
-        _escape("Theorem 6.1", System([[18, 1], [-18, 0], [0, -1]])),
-        _escape("(7.1)", System([["1/4"], ["-1/100"]], [1, 0]), ", its κ factor"),
-        _escape("(7.1)", System([[1], [-1]], [3, 0], step_bound="1/200"), ", its U"),
-        _escape("(7.2)", System([[1]], [3], step_bound=mpq(1, 2**33))),
+        _escape("Theorem 6.1", System([[18, 1], [-18, 0], [0, -1]]), _kappa_fault),
+        _escape("(7.1)", System([["1/4"], ["-1/100"]], [1, 0]), _kappa_fault, ", its κ factor"),
+        _escape("(7.1)", System([[1], [-1]], [3, 0], step_bound="1/200"), _size_fault, ", its U"),
+        _escape("(7.2)", System([[1]], [3], step_bound=mpq(1, 2**33)), _size_fault),
     )
     return ErrataResult(all(erratum.refuted for erratum in found), found)
 
 
-def _instance(system: System) -> dict[str, Any]:
+def _instance(system: System) -> dict[str, object]:
     data = {"A": system.A} if system.homogeneous else {"A": system.A, "b": system.b}
     return dict(plain(data if system.step_bound == 1 else {**data, "U": system.step_bound}))
 
 
 def _corrected(name: str) -> str:
-    return CLAIMS[name].words.removeprefix("corrected: ")
+    return PROPOSITIONS[name].words.removeprefix("corrected: ")
 
 
 def _strips(system: System) -> Erratum:
@@ -98,6 +105,7 @@ def _strips(system: System) -> Erratum:
         across >= 1 >= norm_squared(x),
         {"least |π_a⊥ x|²": across},
         "take only pairs of rows that are not parallel, for θ too; the radius is cos(θ/2)",
+        "it takes the cuts of any two rows to be apart, but parallel rows share one cut",
         system,
     )
 
@@ -113,6 +121,7 @@ def _bases_alone(system: System) -> Erratum:
         claimed.compare(kappa2) != 0,
         {"κ(A)²": kappa2, "κ(A)² from bases alone": claimed.squares[0]},
         "true for the unit rows Â; κ(A) needs subsets of every size",
+        "adding a row shrinks a volume only if the row has length at most 1",
         system,
     )
 
@@ -128,6 +137,7 @@ def _normalising(system: System) -> Erratum:
         claimed.compare(unit_kappa2) < 0,
         {"κ(Â)²": unit_kappa2, "printed bound²": claimed.squares[0]},
         _corrected("Lemma 3.1(iii)"),
+        "it bounds vol(B) below by vol(B̂)·min|a|^m, where the claim needs a bound above",
         system,
     )
 
@@ -142,6 +152,7 @@ def _stopping_rule(system: System) -> Erratum:
         k < 2,
         {"k": mpq(k)},
         "stop if k ≤ 2",
+        "the counter k starts at the rank, which is taken to be at least 2",
         system,
     )
 
@@ -162,14 +173,17 @@ _BOUNDS: dict[str, tuple[str, Callable[[System], RootSum]]] = {
 }
 
 
-def _escape(name: str, system: System, fault: str = "") -> Erratum:
+def _escape(
+    name: str, system: System, fault: Callable[[System], tuple[str, Values]], suffix: str = ""
+) -> Erratum:
     """Step on the first violated row until the printed bound is passed."""
     printed, formula = _BOUNDS[name]
     bound = formula(system)
+    faulty_step, values = fault(system)
     steps, run = _leap(system, bound) if len(system) == 1 else _walk(system, bound)
     reached, last = norm_squared(run[-1]), ", ".join(map(brief, run[-1]))
     return Erratum(
-        name + fault,
+        name + suffix,
         printed,
         _instance(system),
         f"the bound is {bound}, and step {steps:,} from 0 reaches ({last})",
@@ -178,12 +192,30 @@ def _escape(name: str, system: System, fault: str = "") -> Erratum:
             "steps": mpq(steps),
             "|x|²": reached,
             "printed bound, rounded up": to_digits(bound.rounded("up"), "up", 10),
+            **values,
         },
         _corrected(name),
+        faulty_step,
         system,
         run,
         bound,
     )
+
+
+def _kappa_fault(system: System) -> tuple[str, Values]:
+    """The two condition numbers of the rows that the proof works on, and the printed stand-in."""
+    rows = system if system.homogeneous else system.homogenised()
+    kappa2, unit_kappa2 = kappas_squared(rows, Budget())
+    stand_in = min(side.norm_squared for side in rows.sides) ** rows.rank * kappa2
+    words = (
+        "its last step puts min|a|^m·κ(A) for κ(Â), citing Lemma 3.1(iii); here their squares are "
+        f"{brief(stand_in)} and {brief(unit_kappa2)}"
+    )
+    return words, {"κ(A)²": kappa2, "κ(Â)²": unit_kappa2, "(min|a|^m·κ(A))²": stand_in}
+
+
+def _size_fault(_system: System) -> tuple[str, Values]:
+    return "(7.4) takes a step of size 1, so the levels have max(U, 1); the formula has U", {}
 
 
 def _walk(system: System, bound: RootSum) -> tuple[int, tuple[Vector, ...]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Unpack
 
 from gmpy2 import mpq
 
@@ -13,20 +13,22 @@ from exactbound.bounds import fejer, ladder, orbit
 from exactbound.bounds.base import Bound, Problem, lines_of
 from exactbound.bounds.overshoot import overshoots
 from exactbound.bounds.table import METHODS, attempt, usual_methods
-from exactbound.commands.base import Result, Source, Status, as_system
+from exactbound.commands.accounts.explain import account
+from exactbound.commands.base import Options, Result, Source, Status, system_and_model
 from exactbound.commands.certify import VERDICT_SHARE
 from exactbound.commands.errata import errata
-from exactbound.commands.lemmas import LemmasResult, lemmas
+from exactbound.commands.lemmas import LemmasResult, decide
 from exactbound.errors import InputError, NotDecided, import_extra, quoted
 from exactbound.exact.linear import norm_squared
 from exactbound.gauge.limits import Size
-from exactbound.readers import ReadOptions
 from exactbound.report import figures, pictures, render
 from exactbound.report.lesson import Lesson, Rung
 from exactbound.runs.walker import Step, iterates
 from exactbound.steps import StepModel
+from exactbound.support.arrays import Labels
 from exactbound.support.budget import Budget
 from exactbound.support.files import FilePath, write_text
+from exactbound.support.keywords import public
 from exactbound.system import System
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.goals import unit_weights
@@ -41,8 +43,8 @@ LEMMA_SECONDS = 4.0
 TIGHT_SECONDS = 1.5
 
 
-@dataclass(frozen=True)
-class Explanation(Result):
+@dataclass(frozen=True, repr=False)
+class ExplainResult(Result):
     """`holds` is what `lemmas` finds. It is None for a `summary`, which decides none of them.
 
     In Jupyter this shows the page.
@@ -59,6 +61,9 @@ class Explanation(Result):
     def status(self) -> Status:
         return Status.FAILS if self.holds is False else Status.ANSWERED
 
+    def lines(self) -> Iterator[str]:
+        return account(self)
+
     def html(self) -> str:
         return render.page(self.lesson)
 
@@ -72,34 +77,34 @@ class Explanation(Result):
         )
 
 
+@public
 def explain(
     source: Source,
+    y: Labels | None = None,
     *,
     output: FilePath | None = None,
     figure: str | None = None,
-    step: str | None = None,
-    step_bound: Any = None,
-    relaxation: Any = None,
-    start: Any = None,
     time_limit: float | None = None,
-    **reading: Unpack[ReadOptions],
-) -> Explanation:
-    """Work the proof through on a system, and write it to `output`.
+    **options: Unpack[Options],
+) -> ExplainResult:
+    """Work the proof through on a system, as a lesson.
 
-    The name's ending chooses a page (.html), a handout (.tex) or one `figure` (.svg, .png).
+    source: a system, a file, or a matrix of rows; with labels `y`, a matrix of points
+    output: where to write a page (.html), a handout (.tex) or one figure (.svg, .png)
+    figure: which figure to write: "body", "run", "bounds", or "erratum-1" to "erratum-8"
+    time_limit: seconds to spend at most; the lesson has what was found by then
     """
     budget, suffix = Budget.of(time_limit), _checked_suffix(output, figure)
-    system = as_system(source, **reading)
-    model = StepModel.of(
-        system, step=step, step_bound=step_bound, relaxation=relaxation, start=start
-    )
+    system, model = system_and_model(source, y, **options)
     if not system.sides:
         raise InputError("every row is zero, so there is no step to bound")
-    proof = _proof(system, model, time_limit)
+    proof = _proof(system, model, budget)
     lesson = _lesson(Problem(system, model, budget), proof)
     name = None if output is None else str(output)
     best = lesson.attempts.best
-    result = Explanation(name, lesson.body is None, proof.holds, best, lesson.witness, lesson)
+    result = ExplainResult(
+        name, lesson.body is None, proof.holds, best, lesson.witness, lesson, system=system
+    )
     if output is not None and suffix in figures.SUFFIXES:
         _draw(lesson, figure, output)
     elif output is not None:
@@ -125,7 +130,7 @@ def _draw(lesson: Lesson, name: str | None, path: FilePath) -> None:
     figures.save(drawings[name or next(iter(drawings))], path)
 
 
-def _proof(system: System, model: StepModel, time_limit: float | None) -> LemmasResult:
+def _proof(system: System, model: StepModel, budget: Budget) -> LemmasResult:
     """The lemmas, if they come quickly."""
     try:
         if len(system) * system.dimension > MAX_ENTRIES:
@@ -134,8 +139,8 @@ def _proof(system: System, model: StepModel, time_limit: float | None) -> Lemmas
         size.afford(size.lemma_seconds(RUN_STEPS), Budget(LEMMA_SECONDS))
     except NotDecided as reason:
         return LemmasResult(None, not system.homogeneous, str(reason))
-    given = {"start": model.start, "step_bound": model.step_bound}
-    return lemmas(system, steps=RUN_STEPS, time_limit=time_limit, **given)
+    bounded = StepModel.of(system, start=model.start, step_bound=model.step_bound)
+    return decide(Problem(system, bounded, budget), RUN_STEPS)
 
 
 def _lesson(problem: Problem, proof: LemmasResult) -> Lesson:

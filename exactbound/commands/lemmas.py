@@ -2,28 +2,34 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Unpack
+from typing import Unpack
 
 from gmpy2 import mpq
 
 from exactbound.bounds import bitlength, paper
 from exactbound.bounds.base import Problem
-from exactbound.commands.base import Result, Source, Status, as_system
+from exactbound.commands.accounts.lemmas import account
+from exactbound.commands.base import Result, Source, as_system
 from exactbound.errors import InputError, NotDecided
-from exactbound.exact.numbers import Vector, whole_number
+from exactbound.exact.numbers import Number, Vector, whole_number
 from exactbound.exact.rounding import to_digits
 from exactbound.gauge import Body, Flats, Radii, descent, planar, section3, section4, section5
+from exactbound.gauge.custom_radii import CustomRadii, custom_radii
 from exactbound.gauge.cuts import algorithm_4_1
 from exactbound.gauge.limits import Size
-from exactbound.gauge.own import OwnRadii, own_radii
-from exactbound.gauge.statements import CLAIMS, Statement, all_hold
+from exactbound.gauge.statements import PROPOSITIONS, Statement, all_hold
 from exactbound.readers import ReadOptions
 from exactbound.steps import StepModel
+from exactbound.support.answers import Answer
+from exactbound.support.arrays import Labels, Numbers
 from exactbound.support.budget import Budget
+from exactbound.support.keywords import public
 from exactbound.support.typeset import latex
 from exactbound.system import System
 
 MAX_STEPS = 10**6
+# The two theorems about a system, by whether it is homogeneous.
+THEOREMS = {True: ("Theorem 6.1", "Corollary 6.2"), False: ("(7.1)", "(7.2)")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +42,13 @@ class Evidence:
     point: Vector | None = None
 
 
-@dataclass(frozen=True)
-class LemmasResult(Result):
+@dataclass(frozen=True, repr=False)
+class LemmasResult(Result, Answer):
     """The statements in the paper's order; `result["Lemma 5.1"]` picks one.
 
-    If the system is `homogenised`, the lemmas and radii are those of Ã, as in the proof of
-    Theorem 7.1. A `reason` says why nothing was decided.
+    It is true if no statement fails or is left undecided. If the system is `homogenised`, the
+    lemmas and radii are those of Ã, as in the proof of Theorem 7.1. A `reason` says why the work
+    stopped early.
     """
 
     holds: bool | None
@@ -53,10 +60,14 @@ class LemmasResult(Result):
     radii_squared: Mapping[str, mpq] | None = None
     inclusions: Mapping[str, tuple[Evidence, ...]] | None = None
     body: Body | None = field(default=None, repr=False, compare=False)
+    prints_values: bool = field(default=False, repr=False, compare=False)
 
     @property
-    def status(self) -> Status:
-        return Status.of(self.holds)
+    def answer(self) -> bool | None:
+        return self.holds
+
+    def lines(self) -> Iterator[str]:
+        return account(self)
 
     def __getitem__(self, name: str) -> Statement:
         return {statement.name: statement for statement in self.statements}[name]
@@ -64,64 +75,102 @@ class LemmasResult(Result):
     def _repr_latex_(self) -> str:
         lines = (f"{latex(s.name)} & {s.formula} & {latex(s.status)}" for s in self.statements)
         table = r"\begin{array}{lll}" + r" \\ ".join(lines) + r"\end{array}"
-        return f"$${latex(self.reason) if self.reason else table}$$"
+        return f"$${table if self.statements else latex(self.reason)}$$"
 
 
+@public
 def lemmas(
     source: Source,
+    y: Labels | None = None,
     *,
-    radii: OwnRadii | None = None,
-    steps: Any = 100,
-    start: Any = None,
-    step_bound: Any = None,
+    radii: CustomRadii | None = None,
+    steps: int | str = 100,
+    start: Numbers | Number | None = None,
+    step_bound: Number | None = None,
+    values: bool = False,
     multipliers: bool = False,
     time_limit: float | None = None,
     **reading: Unpack[ReadOptions],
 ) -> LemmasResult:
-    """Decide each lemma for every flat and row, and check the descent along `steps` steps.
+    """Decide each lemma for every flat and row, and check the descent along exact runs.
 
-    `radii` replaces those of Algorithm 4.1 from §5 on. `multipliers` lists every inclusion.
+    source: a system, a file, or a matrix of rows; with labels `y`, a matrix of points
+    radii: replaces those of Algorithm 4.1 from §5 on; a `Radii`, a JSON file, or its data
+    steps: the length of each checked run
+    start: x₀; the system's own, or else 0
+    step_bound: U, the size of the steps; the system's own, or else 1
+    values: print each statement's exact numbers too
+    multipliers: list every inclusion of §5 with its evidence
+    time_limit: seconds to spend at most; what is not reached by then is not decided
     """
-    system = as_system(source, **reading)
+    budget = Budget.of(time_limit)
+    system = as_system(source, y, **reading)
     model = StepModel.of(system, start=start, step_bound=step_bound)
     if (length := whole_number(steps, "the number of steps")) > MAX_STEPS:
         raise InputError(f"the number of steps is past the limit of {MAX_STEPS:,}")
-    if not system.sides:
-        raise InputError("every row is zero, so there is no step to bound")
-    problem = Problem(system, model, Budget.of(time_limit))
+    result = decide(Problem(system, model, budget), length, radii, multipliers)
+    return replace(result, prints_values=values)
+
+
+def decide(
+    problem: Problem, steps: int, custom: CustomRadii | None = None, listing: bool = False
+) -> LemmasResult:
+    """As many statements as the problem's budget allows."""
+    system = problem.system
     try:
-        return _decide(problem, radii, length, multipliers)
+        standard = _standard_radii(problem, steps)
     except NotDecided as error:
-        return LemmasResult(None, not system.homogeneous, str(error))
+        return LemmasResult(None, not system.homogeneous, str(error), system=system)
+    body = Body(standard if custom is None else custom_radii(standard, custom))
+    found: dict[str, Statement] = {}
+    reason, listed = None, None
+    try:
+        for statement in _statements(problem, standard, body, steps):
+            found[statement.name] = statement
+        listed = _listed(body.radii, problem.budget) if listing else None
+    except NotDecided as error:
+        reason = str(error)
+    statements = [found.get(name) or Statement.of(name, None, 0) for name in _names(system, body)]
+    return LemmasResult(
+        all_hold({each.holds for each in statements} | {None if reason else True}),
+        not system.homogeneous,
+        reason,
+        len(standard.flats),
+        tuple(_notes(system, None if custom is None else body.radii)),
+        tuple(statements),
+        body.radii.by_key(),
+        listed,
+        body,
+        system=system,
+    )
 
 
-def _decide(problem: Problem, own: OwnRadii | None, steps: int, listing: bool) -> LemmasResult:
+def _standard_radii(problem: Problem, steps: int) -> Radii:
+    """Under a time limit the lemmas go as far as they can, so only the radii must fit in it."""
     system, budget = problem.system, problem.budget
+    Size.of(system)  # refuses a large system, or one of zero rows, before it is lifted
     rows = system if system.homogeneous else system.homogenised()
     size = Size.of(rows)
-    size.afford(size.lemma_seconds(steps), budget)
-    standard = algorithm_4_1(Flats(rows, budget))
-    body = Body(standard if own is None else own_radii(standard, own))
-    kappa2, unit_kappa2 = section3.kappas_squared(rows, budget)
-    found = [
-        *section3.lemma_3_1(standard.flats, kappa2, unit_kappa2, budget),
-        *section4.lemmas_4(standard, unit_kappa2),
-        *section5.lemmas_5(body.radii, budget),
-        *_descent(problem, body, steps),
-        *_theorems(problem, Body(standard), unit_kappa2),
-    ]
-    if rows.dimension == 2:
-        found.append(section5.implication_2_2(planar(standard).radii, budget))
-    return LemmasResult(
-        all_hold({statement.holds for statement in found}),
-        not system.homogeneous,
-        flats=len(standard.flats),
-        notes=tuple(_notes(system, None if own is None else body.radii)),
-        statements=tuple(sorted(found, key=lambda each: list(CLAIMS).index(each.name))),
-        radii_squared=body.radii.by_key(),
-        inclusions=_listed(body.radii, budget) if listing else None,
-        body=body,
-    )
+    size.afford(3 * size.radii_seconds() if budget.timed else size.lemma_seconds(steps), budget)
+    return algorithm_4_1(Flats(rows, budget))
+
+
+def _names(system: System, body: Body) -> list[str]:
+    """The statements that are about this system, in the paper's order."""
+    others = THEOREMS[not system.homogeneous] + ("(2.2)",) * (body.system.dimension != 2)
+    return [name for name in PROPOSITIONS if name not in others]
+
+
+def _statements(problem: Problem, standard: Radii, body: Body, steps: int) -> Iterator[Statement]:
+    budget = problem.budget
+    kappa2, unit_kappa2 = section3.kappas_squared(body.system, budget)
+    yield from _theorems(problem, Body(standard), unit_kappa2)
+    yield from section4.lemmas_4(standard, unit_kappa2)
+    yield from section3.lemma_3_1(standard.flats, kappa2, unit_kappa2, budget)
+    yield from section5.lemmas_5(body.radii, budget)
+    yield from _descent(problem, body, steps)
+    if body.system.dimension == 2:
+        yield section5.implication_2_2(planar(standard).radii, budget)
 
 
 def _lifted(problem: Problem) -> StepModel:
@@ -142,7 +191,7 @@ def _descent(problem: Problem, body: Body, steps: int) -> Iterator[Statement]:
 def _theorems(problem: Problem, body: Body, unit_kappa2: mpq) -> Iterator[Statement]:
     """Each corrected bound is at least the one that its proof starts from."""
     system, model = problem.system, problem.model
-    names = ("Theorem 6.1", "Corollary 6.2") if system.homogeneous else ("(7.1)", "(7.2)")
+    names = THEOREMS[system.homogeneous]
     bound = paper.corrected_norm_squared(system, model, unit_kappa2)
     first = body.gauge(_lifted(problem).start).squared
     levels = body.levels(model.step_bound, lifted=not system.homogeneous)
@@ -153,17 +202,24 @@ def _theorems(problem: Problem, body: Body, unit_kappa2: mpq) -> Iterator[Statem
     # Both bounds have the same term in x₀, rounded in two ways, so they are compared without it.
     origin = Problem(system, replace(model, start=(mpq(0),) * system.dimension))
     fine = paper.corrected_norm_squared(system, origin.model, unit_kappa2)
-    holds = fine <= mpq(4) ** bitlength.bound(origin).log2_norm
-    values = {"log₂ of the bound, rounded up": mpq(bitlength.bound(problem).log2_norm)}
+    holds = fine <= mpq(4) ** _bit_length_exponent(origin)
+    values = {"log₂ of the bound, rounded up": mpq(_bit_length_exponent(problem))}
     yield Statement.of(names[1], holds, 1, values)
 
 
-def _notes(system: System, own: Radii | None) -> Iterator[str]:
+def _bit_length_exponent(problem: Problem) -> int:
+    exponent = bitlength.bound(problem).log2_norm
+    assert exponent is not None
+    return exponent
+
+
+def _notes(system: System, custom: Radii | None) -> Iterator[str]:
     yield "A statement marked corrected is false as printed: see `exactbound errata`."
+    yield "The theorems rest on general proofs of the lines checked along runs, not on these runs."
     if not system.homogeneous:
         yield "As b ≠ 0, the lemmas are about the rows (a, −b) and a last row (0, …, 0, 1)."
-    if own is not None:
-        ratios = section4.ratios_4_2(own)
+    if custom is not None:
+        ratios = section4.ratios_4_2(custom)
         missed = sum(ratio > 1 for ratio in ratios)
         used = "§5 and (6.1)" if system.homogeneous else "§5, (6.1) and (7.3) to (7.6)"
         yield f"Your radii are used in {used}; the other lines keep the paper's."
@@ -171,7 +227,7 @@ def _notes(system: System, own: Radii | None) -> Iterator[str]:
 
 
 def _listed(radii: Radii, budget: Budget) -> dict[str, tuple[Evidence, ...]]:
-    def cases(name: str) -> Iterator[Evidence]:
+    def cases(name: section5.InclusionName) -> Iterator[Evidence]:
         for each in section5.inclusions(radii, name):
             budget.check()
             squares = tuple(cylinder.squared for cylinder in (*each.premises, each.conclusion))

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from operator import mul
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gmpy2 import mpq, mpz
 
 from exactbound.errors import InputError
 from exactbound.exact.linear import norm_squared
-from exactbound.exact.numbers import Vector, scaled
+from exactbound.exact.numbers import Number, Vector, scaled
 from exactbound.exact.projectors import projected_squared
 from exactbound.exact.roots import RootSum
 from exactbound.exact.symbolic import square_root
@@ -45,11 +45,10 @@ class Levels(Typeset):
 class Body:
     """C = {x : |π_{F⊥} x| ≤ r_{F⊥} for every flat F}, so ξ(x) = max of |π_{F⊥} x| / r_{F⊥}.
 
-    >>> from exactbound import System
     >>> from exactbound.gauge import radii
-    >>> body = Body(radii(System([[1, 0], [3, 4]])))
+    >>> body = Body(radii([[1, 0], [3, 4]]))
     >>> body.gauge([0, 1]), [0, 1] in body, [1, 0] in body
-    (Gauge(squared=mpq(50,49), flat={1}), False, True)
+    (Gauge(squared=mpq(50,49), flat={0}), False, True)
     """
 
     def __init__(self, radii: Radii) -> None:
@@ -60,7 +59,7 @@ class Body:
             for flat, square in radii.cuts.items()
         ]
 
-    def gauge(self, x: Any) -> Gauge:
+    def gauge(self, x: arrays.Numbers) -> Gauge:
         integers, denominator = scaled(self._point(x))
         point = tuple(map(mpz, integers))
         whole = sum(map(mul, point, point))
@@ -71,24 +70,26 @@ class Body:
                 if sum(map(mul, w, point)) ** 2 * bottom >= top * whole:
                     break
             else:
-                value = (whole - projected_squared(flat.basis, point)) / (1 - self.radii.cuts[flat])
+                value = (whole - projected_squared(flat.basis, integers)) / (
+                    1 - self.radii.cuts[flat]
+                )
                 if value > largest:
                     largest, attaining = value, flat
         return Gauge(largest / denominator**2, attaining)
 
-    def __contains__(self, x: Any) -> bool:
+    def __contains__(self, x: arrays.Numbers) -> bool:
         return bool(self.gauge(x).squared <= 1)
 
-    def levels(self, step_bound: Any = None, *, lifted: bool = False) -> Levels:
+    def levels(self, step_bound: Number | None = None, *, lifted: bool = False) -> Levels:
         """The levels of §6, or with `lifted` those of §7, for the body of a homogenised system."""
         bound = self.system.step_bound if step_bound is None else checked_step_bound(step_bound)
         longest = max(side.norm_squared for side in self.system.sides)
-        stride = (max(bound, 1) if lifted else bound) ** 2 * longest
+        stride = (max(bound, mpq(1)) if lifted else bound) ** 2 * longest
         small = stride / min(self.radii.steps.values())
         large = (small, stride / (1 - max(self.radii.cuts.values())), *[mpq(4)] * lifted)
         return Levels(RootSum((small,)), RootSum(large))
 
-    def _point(self, x: Any) -> Vector:
+    def _point(self, x: arrays.Numbers) -> Vector:
         point = arrays.vector(x, "the point")
         if len(point) != self.system.dimension:
             raise InputError(

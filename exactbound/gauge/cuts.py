@@ -8,17 +8,18 @@ single row gets r² = 1/32 there, and a set of several keeps 1/4.
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at
-from exactbound.exact.numbers import rational
+from exactbound.exact.numbers import Number, rational
 from exactbound.exact.rounding import brief
 from exactbound.exact.symbolic import square_root
-from exactbound.gauge.flats import Flat, Flats
+from exactbound.gauge.flats import Flat, Flats, as_system
 from exactbound.gauge.limits import Size
-from exactbound.support.budget import Budget
+from exactbound.support.arrays import Matrix
+from exactbound.support.budget import Budget, watched
 from exactbound.support.typeset import Typeset, latex
 from exactbound.system import System
 
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from sympy import Expr
 
 Subset = Flat | Iterable[int]
+_Key = TypeVar("_Key", bound=Subset)
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,9 @@ class Pass(Typeset):
 class Radii:
     """r² for each flat (`cuts`) and for a single row on each line (`steps`).
 
-    A subset is a flat, or any rows numbered from 0. `passes` is empty if the radii are one's own.
+    A subset is a flat, or any rows numbered from 0. `passes` is empty for custom radii.
 
-    >>> found = radii(System([[1, 0], [3, 4]]))
+    >>> found = radii([[1, 0], [3, 4]])
     >>> print(found.squared([0]), found.radius([0]), found.complement([0]))
     1/50 sqrt(2)/10 7*sqrt(2)/10
     """
@@ -67,7 +69,7 @@ class Radii:
     def squared(self, subset: Subset) -> mpq:
         """r_P²."""
         if isinstance(subset, Flat):
-            return self.cuts[subset]
+            return self.cuts[self._flat(subset)]
         rows = set(subset)
         flat = self.flats.spanned_by(rows)
         single = len(rows.intersection(flat.rows)) == 1
@@ -83,17 +85,20 @@ class Radii:
     def complement(self, subset: Subset) -> "Expr":
         return square_root(self.complement_squared(subset))
 
-    def with_squares(self, squares: Mapping[Any, Any]) -> "Radii":
+    def with_squares(self, squares: Mapping[_Key, Number]) -> "Radii":
         """These radii, with r² replaced for the flats that the given subsets span."""
         given: dict[Flat, mpq] = {}
         for subset, value in squares.items():
-            flat = self.flats.spanned_by(subset.rows if isinstance(subset, Flat) else subset)
-            with at(f"the radius of {flat}"):
+            flat = self._flat(subset)
+            with at(f"the radius of {flat.name}"):
                 square = _checked(flat, rational(value))
                 if given.setdefault(flat, square) != square:
                     raise InputError("two sets of rows span this flat, and their radii differ")
         steps = {line: given.get(line, square) for line, square in self.steps.items()}
         return replace(self, cuts={**self.cuts, **given}, steps=steps, passes=())
+
+    def _flat(self, subset: Subset) -> Flat:
+        return self.flats.spanned_by(subset.rows if isinstance(subset, Flat) else subset)
 
     def by_key(self) -> dict[str, mpq]:
         """r² for each nonzero flat, under its rows numbered from 1."""
@@ -114,8 +119,9 @@ def _checked(flat: Flat, square: mpq) -> mpq:
     return square
 
 
-def radii(system: System, budget: Budget | None = None) -> Radii:
+def radii(source: System | Matrix, budget: Budget | None = None) -> Radii:
     """Algorithm 4.1 on the rows of A. For §7, pass `system.homogenised()`."""
+    system = as_system(source)
     size, budget = Size.of(system), budget or Budget()
     size.afford(size.radii_seconds(), budget)
     return algorithm_4_1(Flats(system, budget))
@@ -135,7 +141,7 @@ def algorithm_4_1(flats: Flats) -> Radii:
 def _lower(cuts: dict[Flat, mpq], flats: Flats, rank: int) -> Pass:
     """Step S1 for k = rank."""
     causes = {}
-    for base in flats.of_rank(rank - 1):
+    for base in watched(flats.of_rank(rank - 1), "choosing the radii"):
         for cover in base.covers:
             square = cuts[cover.join] * cover.sine_squared / 8
             for target in (base, cover.line):

@@ -33,7 +33,7 @@ class Cylinder(NamedTuple):
         return bool((norm_squared(x) - inside if self.complement else inside) <= self.squared)
 
     def __str__(self) -> str:
-        return f"C_{self.flat}{'⊥' * self.complement}"
+        return f"C_{self.flat.name}{'⊥' * self.complement}"
 
     def _repr_latex_(self) -> str:
         space = latex(self.flat) + r"^\perp" * self.complement
@@ -63,7 +63,7 @@ class Inclusion(Typeset):
         return f"{' ∩ '.join(map(str, self.premises))} ⊂ {self.conclusion}"
 
 
-class Judge:
+class InclusionChecker:
     """Checks evidence on the flats of one system."""
 
     def __init__(self, flats: Flats) -> None:
@@ -89,7 +89,8 @@ class Judge:
             return False
         # Σμ_iΠ_i − Π, as a multiple of each π_F and of I, which is under None; π_{F⊥} is I − π_F.
         weights: dict[Flat | None, mpq] = {None: mpq(0)}
-        for weight, (flat, complement, _) in zip((*mu, -1), (*premises, conclusion), strict=True):
+        signed = zip((*mu, mpq(-1)), (*premises, conclusion), strict=True)
+        for weight, (flat, complement, _) in signed:
             if complement:
                 weights[None] += weight
             weights[flat] = weights.get(flat, 0) + (-weight if complement else weight)

@@ -22,7 +22,7 @@ from exactbound.gauge.body import Body, Levels
 from exactbound.gauge.statements import Counterexample, Statement
 from exactbound.runs.walker import iterates
 from exactbound.steps import StepModel
-from exactbound.support.budget import Budget
+from exactbound.support.budget import Budget, watched
 from exactbound.system import Side, System
 
 FAR_RUNS, FAR_STEPS = 12, 4
@@ -101,10 +101,10 @@ def _descends(levels: Levels, before: mpq, after: mpq) -> bool:
 
 
 def along_6_1(body: Body, model: StepModel, steps: int, budget: Budget) -> Statement:
-    """Check (6.1) on runs of the body's own homogeneous system."""
+    """Check (6.1) on runs of the body's homogeneous system."""
     levels, tally = body.levels(model.step_bound), _Tally("(6.1)", body.system, model)
     gauge = _squared_gauge(body)
-    for move in _all_moves(body.system, model, steps, levels):
+    for move in watched(_all_moves(body.system, model, steps, levels), "checking (6.1)"):
         budget.check()
         tally.record(_descends(levels, gauge(move.before), gauge(move.after)), move)
     return tally.statement(levels)
@@ -119,12 +119,12 @@ def along_7(
     tallies = [_Tally(f"(7.{number})", system, model) for number in (3, 4, 5, 6)]
     lift, far, near, whole = tallies
     gauge = _squared_gauge(body)
-    for move in _all_moves(system, model, steps, levels):
+    for move in watched(_all_moves(system, model, steps, levels), "checking §7"):
         budget.check()
-        before = gauge((*move.before, 1))
-        lifted, dropped, after = (
-            gauge((*move.after, last)) for last in (1 - model.step_bound * move.side.b, 0, 1)
-        )
+        before = gauge((*move.before, mpq(1)))
+        lifted = gauge((*move.after, 1 - model.step_bound * move.side.b))
+        dropped = gauge((*move.after, mpq(0)))
+        after = gauge((*move.after, mpq(1)))
         lift.record(_descends(levels, before, lifted), move)
         if levels.small.compare(dropped) <= 0:
             far.record(after <= dropped <= lifted, move)

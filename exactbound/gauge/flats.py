@@ -17,8 +17,10 @@ from exactbound.errors import InputError, quoted
 from exactbound.exact.linear import primitive
 from exactbound.exact.numbers import Vector
 from exactbound.exact.projectors import Direction, axes, normal, projector, rejected
-from exactbound.support.budget import Budget
+from exactbound.support.arrays import Matrix
+from exactbound.support.budget import Budget, progress
 from exactbound.system import System
+from exactbound.volumes.lines import Lines
 
 # The lines outside a flat, as a bit mask for each direction that they have modulo the flat.
 _Classes = dict[Direction, int]
@@ -34,7 +36,11 @@ class Cover(NamedTuple):
 
 @dataclass(eq=False, repr=False, slots=True)
 class Flat:
-    """A subspace that rows span. `rows` are all those in it, from 0; `basis` is orthogonal."""
+    """A subspace that rows span, with an orthogonal `basis`.
+
+    `rows` holds the index of each row in it. A flat prints as the set of those indices, which is
+    what `Radii.radius` takes.
+    """
 
     rows: tuple[int, ...]
     basis: tuple[Direction, ...]
@@ -49,39 +55,49 @@ class Flat:
         """Its rows numbered from 1, as a file of radii names it."""
         return ",".join(str(row + 1) for row in self.rows)
 
+    @property
+    def name(self) -> str:
+        """Its name in a text for people, where the first row is a1."""
+        return "{" + ",".join(f"a{row + 1}" for row in self.rows) + "}"
+
     def __repr__(self) -> str:
-        return f"{{{self.key}}}"
+        return "{" + ", ".join(map(str, self.rows)) + "}"
 
     def _repr_latex_(self) -> str:
-        return rf"$$\{{{self.key}\}}$$"
+        rows = ", ".join(f"a_{{{row + 1}}}" for row in self.rows)
+        return rf"$$\{{{rows}\}}$$"
 
 
-def lines_of(system: System) -> dict[Direction, list[int]]:
-    """The nonzero rows, grouped by the line that they span."""
-    lines: dict[Direction, list[int]] = {}
-    for row, numerators in enumerate(system.numerators):
-        if any(numerators):
-            lines.setdefault(primitive(numerators)[0], []).append(row)
-    if not lines:
+def nonzero_lines(system: System) -> Lines:
+    if not (lines := Lines.of(system)):
         raise InputError("every row is zero, so there is no step to bound")
     return lines
+
+
+def as_system(source: System | Matrix) -> System:
+    return source if isinstance(source, System) else System(source)
 
 
 class Flats:
     """Every flat, in order of rank: `zero` first, then the `lines`, and `top`, span(A), last.
 
-    >>> list(Flats(System([[1, 0], [0, 1], [-2, 0]])))
-    [{}, {1,3}, {2}, {1,2,3}]
+    >>> list(Flats([[1, 0], [0, 1], [-2, 0]]))
+    [{}, {0, 2}, {1}, {0, 1, 2}]
     """
 
-    def __init__(self, system: System, budget: Budget | None = None) -> None:
-        self.system = system
-        groups = lines_of(system)
+    def __init__(self, source: System | Matrix, budget: Budget | None = None) -> None:
+        self.system = as_system(source)
+        lines = nonzero_lines(self.system)
+        rows_on = ([row for row, _ in members] for members in lines.members)
+        groups = dict(sorted(zip(lines.vectors, rows_on), key=lambda line: line[1]))
         self._groups = list(groups.values())
         self._lengths = [sum(map(mul, line, line)) for line in groups]
         self.zero = Flat((), ())
         self._all = [self.zero]
-        self._grow({line: 1 << i for i, line in enumerate(groups)}, budget or Budget())
+        with progress("listing the flats") as advance:
+            for _ in self._grow({line: 1 << i for i, line in enumerate(groups)}):
+                (budget or Budget()).check()
+                advance(1)
         self.top = self._all[-1]
         self.lines = tuple(cover.line for cover in self.zero.covers)
         self._line_of = {row: line for line in self.lines for row in line.rows}
@@ -132,12 +148,13 @@ class Flats:
             return axes(dimension)
         return [*self.top.basis, normal(self.top.basis, dimension)]
 
-    def _grow(self, lines: _Classes, budget: Budget) -> None:
+    def _grow(self, lines: _Classes) -> Iterator[Flat]:
+        """Find every flat, yielding each as the search for its covers begins."""
         level = {0: (self.zero, lines)}
         while level:
             below, level = level, {}
             for mask, (flat, classes) in below.items():
-                budget.check()
+                yield flat
                 for direction, members in classes.items():
                     if mask | members not in level:
                         join = self._extend(flat, direction, mask | members)

@@ -7,12 +7,13 @@ from gmpy2 import mpq
 
 from exactbound.errors import NotDecided
 from exactbound.exact.rounding import decimal
-from exactbound.gauge.flats import lines_of
+from exactbound.gauge.flats import nonzero_lines
 from exactbound.support.budget import Budget
 from exactbound.system import System
 
 MAX_FLATS = 50_000
 MAX_COVERS = 1_500_000
+FIRST_ROWS = 64
 
 _ADVICE = "Try fewer rows or columns; `certify` bounds the iterates without listing flats"
 
@@ -35,7 +36,12 @@ class Size:
     @classmethod
     def of(cls, system: System) -> "Size":
         """The counts for a system. Past the stated limits it raises NotDecided."""
-        lines, rank = lines_of(system), system.rank
+        _refuse_by_the_first_rows(system)
+        return cls._counted(system)
+
+    @classmethod
+    def _counted(cls, system: System) -> "Size":
+        lines, rank = nonzero_lines(system), system.rank
         counts = [1]
         for j in range(1, rank):
             counts.append(counts[-1] * (len(lines) - j + 1) // j)
@@ -51,7 +57,7 @@ class Size:
                     f"past the limit of {limit:,}. {_ADVICE}"
                 )
         nested = sum(comb(len(lines), j) * 2**j for j in range(rank))
-        bits = max(entry.bit_length() for line in lines for entry in line)
+        bits = max(entry.bit_length() for line in lines.vectors for entry in line)
         return cls(flats, covers, nested, rank, system.dimension, 1 + (rank * bits / 250) ** 1.3)
 
     def radii_seconds(self) -> float:
@@ -69,6 +75,19 @@ class Size:
                 f"up to {self.flats:,} flats would take about {needed:,.0f} s, past the limit of "
                 f"{budget.seconds:g} s, which --time-limit sets. {_ADVICE}"
             )
+
+
+def _refuse_by_the_first_rows(system: System) -> None:
+    """More rows never give fewer flats, so a large system is refused without its rank."""
+    count = FIRST_ROWS
+    while 2 * count < len(system):
+        first = System.from_scaled(system.numerators[:count], system.denominators[:count])
+        if first.sides:
+            try:
+                Size._counted(first)
+            except NotDecided as error:
+                raise NotDecided(f"in the first {count:,} rows alone, {error}") from None
+        count *= 4
 
 
 def _shown(count: int) -> str:

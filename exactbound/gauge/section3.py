@@ -62,7 +62,7 @@ def _printed(holds: bool) -> str:
 
 
 def unit_volumes(flats: Flats, budget: Budget) -> tuple[_Volumes, bool]:
-    """vol(B̂)² for every independent set, and whether each order of it gives the same value.
+    """The Gram determinant of every independent set of unit rows, and whether all orders agree.
 
     The paper's det R is the product of the sines as the rows are added. If every choice of the
     last row gives the same product, for every set, then by induction every order does.

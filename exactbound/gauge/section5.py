@@ -1,34 +1,36 @@
 """The inclusions of §5, decided for all x on every flat and line, and Lemma 5.4 from them."""
 
 from collections.abc import Iterable, Iterator
+from typing import Literal, get_args
 
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, quoted
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.projectors import projected_squared
-from exactbound.gauge import breaking, evidence
+from exactbound.gauge import evidence, violations
 from exactbound.gauge.body import Body
 from exactbound.gauge.cuts import Radii
-from exactbound.gauge.cylinders import Cylinder, Inclusion, Judge
+from exactbound.gauge.cylinders import Cylinder, Inclusion, InclusionChecker
 from exactbound.gauge.flats import Cover, Flat
 from exactbound.gauge.statements import Counterexample, Statement, all_hold
-from exactbound.support.budget import Budget, progress
+from exactbound.support.budget import Budget, progress, watched
 
-INCLUSIONS = ("Lemma 5.1", "Lemma 5.2", "Corollary 5.3")
+InclusionName = Literal["Lemma 5.1", "Lemma 5.2", "Corollary 5.3"]
+INCLUSIONS: tuple[InclusionName, ...] = get_args(InclusionName)
 # How many broken inclusions each search for a point starts from. A try at a step costs more.
 PROJECTION_LEADS, STEP_LEADS = 256, 24
 
 
-def inclusions(radii: Radii, name: str) -> Iterator[Inclusion]:
+def inclusions(radii: Radii, name: InclusionName) -> Iterator[Inclusion]:
     """Every case of Lemma 5.1, Lemma 5.2 or Corollary 5.3, each with its evidence."""
-    flats, judge = radii.flats, Judge(radii.flats)
+    flats, checker = radii.flats, InclusionChecker(radii.flats)
     if name == "Lemma 5.1":
-        return (_lemma_5_1(judge, radii, p, cover) for p in flats if p.rank for cover in p.covers)
+        return (_lemma_5_1(checker, radii, p, cover) for p in flats if p.rank for cover in p.covers)
     if name == "Lemma 5.2":
-        return (_lemma_5_2(judge, radii, p, q) for p in flats for q in flats.above(p))
+        return (_lemma_5_2(checker, radii, p, q) for p in flats for q in flats.above(p))
     if name == "Corollary 5.3":
-        return (_corollary_5_3(judge, radii, p, cover) for p in flats for cover in p.covers)
+        return (_corollary_5_3(checker, radii, p, cover) for p in flats for cover in p.covers)
     raise InputError(f"{quoted(name)} is not one of {', '.join(INCLUSIONS)}")
 
 
@@ -44,31 +46,33 @@ def _cut(radii: Radii, flat: Flat) -> Cylinder:
     return Cylinder(flat, True, 1 - radii.cuts[flat])
 
 
-def _lemma_5_1(judge: Judge, radii: Radii, base: Flat, cover: Cover) -> Inclusion:
+def _lemma_5_1(checker: InclusionChecker, radii: Radii, base: Flat, cover: Cover) -> Inclusion:
     r_a, r_p = radii.steps[cover.line], radii.cuts[base]
     premises = Cylinder(cover.line, False, r_a), Cylinder(base, False, r_p)
     conclusion = Cylinder(cover.join, False, radii.cuts[cover.join] / 2)
-    return judge.decide(premises, conclusion, evidence.for_lemma_5_1(base, cover, r_a, r_p))
+    return checker.decide(premises, conclusion, evidence.for_lemma_5_1(base, cover, r_a, r_p))
 
 
-def _lemma_5_2(judge: Judge, radii: Radii, inner: Flat, outer: Flat) -> Inclusion:
+def _lemma_5_2(checker: InclusionChecker, radii: Radii, inner: Flat, outer: Flat) -> Inclusion:
     r_q = radii.cuts[outer]
     premises = Cylinder(outer, False, r_q / 2), _cut(radii, outer)
-    return judge.decide(premises, _cut(radii, inner), evidence.for_lemma_5_2(inner, outer, r_q))
+    return checker.decide(premises, _cut(radii, inner), evidence.for_lemma_5_2(inner, outer, r_q))
 
 
 def _corollary_5_3(
-    judge: Judge, radii: Radii, base: Flat, cover: Cover, slab: mpq | None = None
+    checker: InclusionChecker, radii: Radii, base: Flat, cover: Cover, slab: mpq | None = None
 ) -> Inclusion:
     line, join, _ = cover
     r_a = radii.steps[line]
     slab = r_a if slab is None else slab
     premises = Cylinder(line, True, 1 - r_a), Cylinder(line, False, slab), _cut(radii, join)
     proposed = evidence.for_corollary_5_3(base, cover, r_a, radii.cuts[join], slab)
-    return judge.decide(premises, _cut(radii, base), proposed)
+    return checker.decide(premises, _cut(radii, base), proposed)
 
 
-def _decided(radii: Radii, name: str, budget: Budget) -> tuple[Statement, list[Inclusion]]:
+def _decided(
+    radii: Radii, name: InclusionName, budget: Budget
+) -> tuple[Statement, list[Inclusion]]:
     """The statement, and its cases that were not proved."""
     cases, unproved = 0, []
     with progress(f"deciding {name}") as advance:
@@ -101,8 +105,8 @@ def _lemma_5_4(radii: Radii, unproved: list[Inclusion], budget: Budget) -> Itera
     cases, sound = len(flats) * len(flats.lines), _case_1_holds(radii)
     thin = list(_open_for_the_projection(radii, unproved, budget))
     for name, open_cases, search, leads in (
-        ("Lemma 5.4(i)", thin, breaking.projection, PROJECTION_LEADS),
-        ("Lemma 5.4(ii)", unproved, breaking.step, STEP_LEADS),
+        ("Lemma 5.4(i)", thin, violations.projection, PROJECTION_LEADS),
+        ("Lemma 5.4(ii)", unproved, violations.step, STEP_LEADS),
     ):
         attempts = (search(body, each, budget) for each in _leads(open_cases)[:leads])
         found = next(filter(None, attempts), None)
@@ -118,13 +122,13 @@ def _open_for_the_projection(
 
     Where a is orthogonal to P it needs nothing: it then only shortens π_{P⊥} x.
     """
-    judge = Judge(radii.flats)
+    checker = InclusionChecker(radii.flats)
     for inclusion in unproved:
         budget.check()
         base, line = inclusion.conclusion.flat, inclusion.premises[0].flat
         cover = next(cover for cover in base.covers if cover.line is line)
         if cover.sine_squared < 1:
-            narrowed = _corollary_5_3(judge, radii, base, cover, mpq(0))
+            narrowed = _corollary_5_3(checker, radii, base, cover, mpq(0))
             if not narrowed.holds:
                 yield narrowed
 
@@ -137,7 +141,7 @@ def _leads(open_cases: Iterable[Inclusion]) -> list[Inclusion]:
 
 def _case_1_holds(radii: Radii) -> bool:
     """Each line is inside a flat or covers it, and C lies within the cut of each single row."""
-    for flat in radii.flats:
+    for flat in watched(radii.flats, "deciding Lemma 5.4"):
         outside = {cover.line for cover in flat.covers}
         inside = (line.basis[0] for line in radii.flats.lines if line not in outside)
         if any(projected_squared(flat.basis, a) != norm_squared(a) for a in inside):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from exactbound.errors import import_extra
@@ -39,6 +40,8 @@ _STYLE = {
     "svg.fonttype": "none",
     "svg.hashsalt": "exactbound",  # else the ids are random, and no two files are alike
 }
+# Matplotlib has one style for the whole process, which it reads until the figure is saved.
+_STYLE_LOCK = Lock()
 
 
 @contextmanager
@@ -47,7 +50,7 @@ def _drawn(drawing: Drawing) -> Iterator["Figure"]:
     from matplotlib import style
     from matplotlib.figure import Figure
 
-    with style.context(_STYLE, after_reset=True):
+    with _STYLE_LOCK, style.context(_STYLE, after_reset=True):
         figure = Figure()
         drawing(figure)
         yield figure

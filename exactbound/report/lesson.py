@@ -12,7 +12,7 @@ from exactbound.exact.numbers import Vector
 from exactbound.exact.roots import RootSum
 from exactbound.gauge import Body, inclusions
 from exactbound.gauge.cylinders import Inclusion
-from exactbound.gauge.statements import CLAIMS, Statement
+from exactbound.gauge.statements import PROPOSITIONS, Statement
 from exactbound.steps import StepModel
 from exactbound.system import System
 from exactbound.witness import Witness
@@ -69,13 +69,13 @@ class Lesson:
     @property
     def names(self) -> list[str]:
         """The statements to teach. (2.2) is about the plane alone."""
-        return [name for name in CLAIMS if name != "(2.2)" or name in self.statements]
+        return [name for name in PROPOSITIONS if name != "(2.2)" or name in self.statements]
 
     def status(self, name: str) -> str:
         if name in self.statements:
             return self.statements[name].status
-        general = CLAIMS[name].proof == "proved in general"
-        return CLAIMS[name].proof if general else "not checked on this instance"
+        general = PROPOSITIONS[name].proof == "proved in general"
+        return PROPOSITIONS[name].proof if general else "not checked on this instance"
 
     def case(self, name: str) -> Inclusion | None:
         """One proved inclusion of a statement of §5; where it can, not one about the zero flat."""

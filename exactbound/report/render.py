@@ -18,7 +18,7 @@ from markupsafe import Markup, escape
 
 from exactbound.bounds.table import METHODS
 from exactbound.errors import printable
-from exactbound.gauge.statements import CLAIMS
+from exactbound.gauge.statements import PROPOSITIONS
 from exactbound.report import figures, formulas, graph, pictures, tex
 from exactbound.report.lesson import Lesson
 
@@ -85,7 +85,7 @@ def _environment(form: _Form) -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(
-        math=form.math, inequality=formulas.inequality, CLAIMS=CLAIMS, METHODS=METHODS
+        math=form.math, inequality=formulas.inequality, PROPOSITIONS=PROPOSITIONS, METHODS=METHODS
     )
     environment.filters.update(
         latex=formulas.latex,

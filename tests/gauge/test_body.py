@@ -66,4 +66,4 @@ def test_everything_displays_as_short_mathematics():
         shown = value._repr_latex_()
         assert shown.count("$") == 4
         assert len(shown) < 2000
-    assert r"C_{\{1\}^\perp}" in case._repr_latex_()
+    assert r"C_{\{a_{1}\}^\perp}" in case._repr_latex_()

@@ -1,3 +1,4 @@
+import ast
 import random
 
 import pytest
@@ -73,3 +74,10 @@ def test_too_many_flats_are_refused_with_their_count():
         radii(moment_curve(2000, 2))
     with pytest.raises(NotDecided, match="4,527 flats would take about"):
         radii(moment_curve(30, 4), Budget(0.01))
+
+
+def test_a_flat_prints_as_the_rows_that_select_it():
+    found = radii([[1, 0, 0], [3, 4, 0], [1, 1, 9], [-2, 0, 0]])
+    assert len(set(found.cuts.values())) > 4
+    for flat in found.flats:
+        assert found.radius(ast.literal_eval(repr(flat))) == found.radius(flat)

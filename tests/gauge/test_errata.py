@@ -24,6 +24,7 @@ def found():
 
 
 def test_each_statement_is_refuted(found):
+    assert errata()
     assert len(found) == 8
     assert all(erratum.refuted for erratum in found.values())
 
@@ -56,6 +57,7 @@ def test_a_bound_that_holds_is_not_called_refuted(monkeypatch, cli):
     outcome = cli("errata")
     assert outcome.status == 1
     assert "NOT refuted" in outcome.out
+    assert not errata()
 
 
 def test_the_command(cli):

@@ -7,7 +7,7 @@ from gmpy2 import mpq
 
 from exactbound import InputError, System
 from exactbound.gauge import Cylinder, evidence, inclusions, radii
-from exactbound.gauge.cylinders import Judge, Multipliers
+from exactbound.gauge.cylinders import InclusionChecker, Multipliers
 from exactbound.gauge.section5 import INCLUSIONS, lemmas_5
 from exactbound.support.budget import Budget
 from tests.gauge import reference
@@ -60,7 +60,9 @@ def test_false_evidence_settles_nothing():
     premises = tuple(Cylinder(line, False, mpq(1)) for line in flats.lines)
     wrong = [Multipliers(map(mpq, mu)) for mu in ((1, 1), (9, 9), (-1, 4))]
     points = [(mpq(0), mpq(0)), (mpq(9), mpq(0))]
-    verdict = Judge(flats).decide(premises, Cylinder(flats.top, False, mpq(5)), wrong + points)
+    verdict = InclusionChecker(flats).decide(
+        premises, Cylinder(flats.top, False, mpq(5)), wrong + points
+    )
     assert verdict.holds is None
 
 
@@ -68,7 +70,7 @@ def test_a_negative_multiplier_proves_nothing():
     flats = radii(System([[1, 0]])).flats
     ball, wide = Cylinder(flats.zero, True, mpq(4)), Cylinder(flats.zero, True, mpq(9))
     unit = Cylinder(flats.zero, True, mpq(1))
-    assert not Judge(flats).proves((ball, wide), unit, (mpq(2), mpq(-1)))
+    assert not InclusionChecker(flats).proves((ball, wide), unit, (mpq(2), mpq(-1)))
 
 
 def test_out_of_precision_is_not_decided(monkeypatch):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from gmpy2 import mpq
 
-from exactbound import InputError, StepModel, System, lemmas
+from exactbound import InputError, NotDecided, StepModel, System, lemmas
 from exactbound.bounds import bitlength, paper
 from exactbound.bounds.base import Bound
 from exactbound.exact.roots import RootSum
@@ -23,7 +23,7 @@ def test_everything_holds_on_a_random_system(seed):
     system = reference.random_system(rng, b=seed % 2)
     start = [rng.choice([0, 1, -(10**6)]) for _ in system.start]
     result = lemmas(system, start=start, step_bound=rng.choice([0, "1/200", 1, 7]), steps=20)
-    assert result.holds, [each for each in result.statements if not each.holds]
+    assert result, [each for each in result.statements if not each.holds]
     names = [each.name for each in result.statements]
     for place, each in enumerate(result.statements):
         assert set(each.depends_on) <= set(names[:place])
@@ -124,7 +124,7 @@ def test_the_theorems_fail_on_a_bound_that_is_too_small(monkeypatch):
 def test_the_command(cli, instance_file):
     outcome = cli("lemmas", instance_file(TWO_ROWS), "--values", "--multipliers")
     assert outcome.status == 0
-    assert outcome.out.startswith("All 20 statements hold, over 4 flats.")
+    assert "15 are proved, over 4 flats, and 5 were only checked along runs" in outcome.out
     assert "min r_a² = 1/50" in outcome.out
     assert "μ = (25/8, 25/8)" in outcome.out
     data = cli("lemmas", instance_file(TWO_ROWS), "--json", "--multipliers").json
@@ -210,3 +210,29 @@ def test_radii_from_python():
     assert lemmas(system, radii={"radii_squared": {"1": "1/60"}}).holds
     with pytest.raises(InputError, match="belong to other rows"):
         lemmas(System(XOR), radii=radii(system))
+
+
+def test_a_result_is_true_only_if_nothing_fails():
+    assert lemmas(TWO_ROWS)
+    failed = lemmas(TWO_ROWS, radii={"radii_squared": {"1": "1/2"}})
+    assert not failed
+    with pytest.raises(AssertionError, match=r"False: Lemma 5\.1"):
+        failed.require()
+    with pytest.raises(NotDecided, match="flats"):
+        bool(lemmas([[t**power for power in range(4)] for t in range(100)]))
+
+
+def test_what_was_decided_in_time_is_kept(monkeypatch):
+    def too_late(*_):
+        raise NotDecided("the time limit ran out")
+
+    monkeypatch.setattr(section5, "lemmas_5", too_late)
+    result = lemmas(XOR, time_limit=60)
+    assert (result.holds, result["Lemma 4.2"].holds, result["(6.1)"].holds) == (None, True, None)
+    assert str(result).startswith("Not decided: the time limit ran out.")
+
+
+def test_a_tall_system_is_refused_by_its_first_rows():
+    rows = [[t**power for power in range(6)] for t in range(500)]
+    assert lemmas(rows).reason.startswith("in the first 64 rows alone")
+    assert lemmas([[0, 0]] * 200 + [[1, 0], [-1, 0]] * 50, steps=2)

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 
 import pytest
 
-from exactbound.gauge.statements import CLAIMS
+from exactbound.gauge.statements import PROPOSITIONS
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "paper.md").read_text(encoding="utf-8")
@@ -16,7 +16,7 @@ ROWS = [line.strip("| ").split(" | ") for line in TABLE.splitlines() if line.sta
 
 def test_the_table_names_every_statement():
     named = {name for statements, _, _ in ROWS for name in statements.split(", ")}
-    assert named >= {*CLAIMS, "Algorithm 4.1"}
+    assert named >= {*PROPOSITIONS, "Algorithm 4.1"}
 
 
 @pytest.mark.parametrize(("statements", "function", "check"), ROWS)

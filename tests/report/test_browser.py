@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
-from exactbound.gauge.statements import CLAIMS
+from exactbound.gauge.statements import PROPOSITIONS
 from tests.report.cases import CASES, NAMES, explained, html, program
 
 
@@ -117,7 +117,7 @@ def test_moving_through_the_argument(visit):
         page.click("#later")
         assert shown.get_attribute("id") == "lemma-5-2"
         page.check("#all")
-        assert shown.count() == page.locator("#graph a").count() == len(CLAIMS) - 1
+        assert shown.count() == page.locator("#graph a").count() == len(PROPOSITIONS) - 1
 
 
 def test_names_stay_text(visit):

@@ -1,4 +1,4 @@
-"""Reading radii of one's own.
+"""Reading the radii that a user gives in place of Algorithm 4.1's.
 
 They are JSON: {"radii_squared": {"1": "1/50", "2,3": "1/8"}}, or "radii" for r itself. A key lists
 rows, from 1, that span a flat; "rank 2" stands for every flat of that rank that no other key names.
@@ -12,22 +12,22 @@ from typing import Any
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
-from exactbound.exact.numbers import rational
+from exactbound.exact.numbers import Number, rational
 from exactbound.gauge.cuts import Radii
 from exactbound.gauge.flats import Flat, Flats
 from exactbound.readers.instance import parse_json
 from exactbound.readers.source import read_text
 from exactbound.support.files import FilePath
 
-OwnRadii = Radii | Mapping[str, Any] | FilePath
+CustomRadii = Radii | Mapping[str, Mapping[str, Number]] | FilePath
 
 _POWERS = {"radii_squared": 1, "radii": 2}
 _RANK = re.compile(r"\s*rank\s*([0-9]{1,9})\s*", re.IGNORECASE)
 _ROWS = re.compile(r"[\s,]*(?:[0-9]{1,9}(?:[\s,]+|$))*")
 
 
-def own_radii(standard: Radii, given: OwnRadii) -> Radii:
-    """`standard`, with the given radii in place of its own."""
+def custom_radii(standard: Radii, given: CustomRadii) -> Radii:
+    """`standard`, with the given radii put in."""
     if isinstance(given, Radii):
         if given.flats.system.A != standard.flats.system.A:
             raise InputError("these radii belong to other rows; if b ≠ 0, use system.homogenised()")
