@@ -3,17 +3,25 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound
-from exactbound.exact.numbers import Vector
-from exactbound.steps import StepModel
+from exactbound.checker import parser
+from exactbound.checker.errors import Malformed
+from exactbound.errors import InputError
+from exactbound.exact.numbers import Vector, rational
+from exactbound.steps import StepKind, StepModel
 from exactbound.support.files import FilePath, replacing
 from exactbound.system import System
 
-FORMAT, VERSION = "exactbound certificate", 1
+VERSION = 2
+# A row is written by its nonzero entries if that saves at least this many zeros for each.
+SPARSE_SAVING = 3
+SHORTEST_SPARSE_ROW = 16
+
+OrderName = Literal["any", "epochs", "most-violated", "random"]
 
 # A "method" and that method's fields. An mpq or mpz is written as text, and an int, which is
 # for counts and indices alone, as a JSON integer.
@@ -51,27 +59,67 @@ def infeasible_claim(multipliers: Vector) -> Claim:
 
 
 def write_certificate(
-    path: FilePath, system: System, model: StepModel, claims: Sequence[Claim]
+    path: FilePath,
+    system: System,
+    model: StepModel,
+    claims: Sequence[Claim],
+    *,
+    order: OrderName = "any",
+    updates: int | None = None,
+    failure_probability: mpq | None = None,
 ) -> None:
-    """Write the file whole or not at all. The same arguments give the same bytes."""
+    """Write the file whole or not at all. The same arguments give the same bytes.
+
+    `updates` and `failure_probability` are T and δ, and belong to the random order alone.
+    """
+    if [updates is not None, failure_probability is not None] != [order == "random"] * 2:
+        raise ValueError("T and δ are given exactly when the order is random")
+    runs = {
+        "step": model.kind,
+        "relaxation": model.relaxation,
+        "order": order,
+        "updates": None if updates is None else mpq(updates),
+        "failure_probability": failure_probability,
+    }
     with replacing(path) as scratch, scratch.open("w", encoding="ascii", newline="\n") as file:
-        file.writelines(_pieces(system, model, claims))
+        # One claim or row a line, so that files can be read and compared by eye.
+        file.write(f'{{"format":"{parser.FORMAT}","version":{VERSION},\n"claims":[\n')
+        file.write(",\n".join(map(_compact, claims)))
+        file.write(f'\n],\n"model":{_compact(runs)},\n"instance":')
+        file.writelines(_instance(system, model))
+        file.write("}\n")
 
 
-def _pieces(system: System, model: StepModel, claims: Sequence[Claim]) -> Iterator[str]:
-    """JSON with one claim or row a line, so that it can be read and compared by eye."""
-    steps = {"step": model.kind, "relaxation": model.relaxation}
-    rest = {"b": system.b, "relations": system.relations, "x0": model.start, "U": model.step_bound}
-    yield f'{{"format":"{FORMAT}","version":{VERSION},\n"claims":[\n'
-    yield ",\n".join(map(_compact, claims))
-    yield f'\n],\n"model":{_compact(steps)},\n"instance":{{"A":['
+def _instance(system: System, model: StepModel) -> Iterator[str]:
+    yield '{"A":['
     for place, (row, denominator) in enumerate(zip(system.numerators, system.denominators)):
-        entries = '","'.join([str(mpq(entry, denominator)) if entry else "0" for entry in row])
-        yield f'{"," if place else ""}\n["{entries}"]'
+        yield ",\n" if place else "\n"
+        yield _compact(_row(row, denominator))
     yield "\n]"
+    rest = {
+        "b": system.b,
+        "relations": system.relations,
+        "x0": model.start,
+        "U": model.step_bound,
+        "column_names": given_names(system),
+    }
     for name, value in rest.items():
         yield f',\n"{name}":{_compact(value)}'
-    yield "}}\n"
+    yield "}"
+
+
+def _row(row: Sequence[int], denominator: int) -> object:
+    columns = [column for column, entry in enumerate(row) if entry]
+    zeros = len(row) - len(columns)
+    if len(row) < SHORTEST_SPARSE_ROW or zeros < SPARSE_SAVING * len(columns):
+        return [str(mpq(entry, denominator)) for entry in row]
+    return {"columns": columns, "values": [str(mpq(row[j], denominator)) for j in columns]}
+
+
+def given_names(system: System) -> list[str] | None:
+    """The columns' names, or None if they are just x1, x2 and so on."""
+    names = list(system.column_names)
+    return None if names == [f"x{place}" for place in range(1, len(names) + 1)] else names
 
 
 def _compact(value: object) -> str:
@@ -79,15 +127,21 @@ def _compact(value: object) -> str:
 
 
 def read_certificate(path: FilePath) -> Certificate:
-    """What a well-formed certificate says, with its claims as JSON data. Nothing is checked."""
-    data = json.loads(Path(path).read_bytes())
-    instance, steps = data["instance"], data["model"]
-    system = System(
-        instance["A"],
-        instance["b"],
-        relations=instance["relations"],
-        start=instance["x0"],
-        step_bound=instance["U"],
+    """What a certificate says, with its claims as JSON data. Only its form is checked."""
+    try:
+        data = parser.load(Path(path))
+        instance, _ = parser.parse(data)
+    except Malformed as error:
+        raise InputError(str(error)) from None
+    system = System.from_scaled(
+        [row.a.numerators for row in instance.rows],
+        [row.a.denominator for row in instance.rows],
+        [row.b for row in instance.rows],
+        relations=[row.relation for row in instance.rows],
+        column_names=instance.column_names,
+        start=instance.start.entries(),
+        step_bound=instance.step_bound,
     )
-    model = StepModel(steps["step"], system.step_bound, mpq(steps["relaxation"]), system.start)
-    return Certificate(system, model, data["claims"])
+    step = cast(StepKind, instance.step)
+    model = StepModel(step, system.step_bound, rational(instance.relaxation), system.start)
+    return Certificate(system, model, cast(dict[str, list[Claim]], data)["claims"])

@@ -41,8 +41,7 @@ def check_session(block, cli):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, cli, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    (tmp_path / "exactbound").mkdir()
-    shutil.copy(ROOT / "exactbound" / "checker.py", tmp_path / "exactbound")
+    shutil.copytree(ROOT / "exactbound" / "checker", tmp_path / "exactbound" / "checker")
     monkeypatch.chdir(tmp_path)
     names, text = {}, page.read_text(encoding="utf-8")
     for kind, block in re.findall(

@@ -9,7 +9,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import exactbound
-from exactbound.checker import STATEMENTS
+from exactbound.checker.rules import RULES
 from tests.checker.building import FIXTURES, saved
 from tests.checker.reference import Instance, dot, fraction, kappa, moved, violated
 
@@ -46,7 +46,7 @@ def mutants(data):
         x = Fraction(data)
         yield from map(str, (x - HAIR, x + HAIR, x - 1, x + 1, x * 3, x * 99 / 100, -x, 0))
     else:
-        yield from (">", ">=", "=", "bounded", "constant", "projection", *STATEMENTS)
+        yield from (">", ">=", "=", "bounded", "constant", "projection", *RULES)
 
 
 def with_a_row_changed(data):
@@ -113,7 +113,7 @@ def test_version_1_verifies(cli, path):
 
 
 def test_the_fixtures_cover_every_method():
-    assert {data["claims"][0]["method"] for data in SINGLE.values()} == set(STATEMENTS)
+    assert {data["claims"][0]["method"] for data in SINGLE.values()} == set(RULES)
 
 
 @pytest.mark.parametrize("name", SINGLE)

@@ -154,6 +154,6 @@ def test_the_square_holds_the_axes(holds, details, change, answer):
 
 @pytest.mark.parametrize(("most", "answer"), [(3, False), (9, True)])
 def test_a_piece_may_have_only_so_many_vertices(holds, monkeypatch, most, answer):
-    monkeypatch.setattr("exactbound.checker.MOST_VERTICES", most)
+    monkeypatch.setattr("exactbound.checker.vertices.MOST_VERTICES", most)
     data = certificate([[1, 0], [0, 1]], relations=["=", "="])
     assert holds(data, "polytope", **SQUARE) is answer
