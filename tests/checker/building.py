@@ -4,25 +4,37 @@ import json
 from fractions import Fraction
 from pathlib import Path
 
-import exactbound
+from exactbound.checker.parser import parse
+from exactbound.checker.progress import silent
 
 FIXTURES = sorted(Path(__file__).with_name("fixtures").glob("*.json"))
+DEFAULT_MODEL = {
+    "step": "bounded",
+    "relaxation": "1",
+    "order": "any",
+    "updates": None,
+    "failure_probability": None,
+}
 
 
 def text(value):
+    if value is None:
+        return None
     return [text(entry) for entry in value] if isinstance(value, list | tuple) else str(value)
 
 
-def certificate(A, b=None, *, relations=None, x0=None, U=1, step="bounded", relaxation=1):
+def certificate(A, b=None, *, relations=None, x0=None, U=1, column_names=None, **model):
+    """`model` may hold step, relaxation, order, updates and failure_probability."""
     instance = {
         "A": text(A),
         "b": text(b or [0] * len(A)),
         "relations": relations or [">"] * len(A),
         "x0": text(x0 or [0] * len(A[0])),
         "U": text(U),
+        "column_names": column_names,
     }
-    model = {"step": step, "relaxation": text(relaxation)}
-    heading = {"format": "exactbound certificate", "version": 1}
+    model = DEFAULT_MODEL | {key: text(value) for key, value in model.items()}
+    heading = {"format": "exactbound certificate", "version": 2}
     return {**heading, "claims": [], "model": model, "instance": instance}
 
 
@@ -57,8 +69,15 @@ def saved(folder, data):
     return path
 
 
-def judge(folder, data, method, **fields):
-    """Whether this one claim about the instance holds."""
-    return exactbound.verify(
-        saved(folder, {**data, "claims": [{"method": method, **fields}]})
-    ).holds
+def claim_of(data, method, **fields):
+    (claim,) = parse({**data, "claims": [{"method": method, **fields}]}).claims
+    return claim
+
+
+def fault(data, method, **fields):
+    """Why this one claim about the instance is rejected, or None."""
+    return claim_of(data, method, **fields).fault(silent)
+
+
+def holds(data, method, **fields):
+    return fault(data, method, **fields) is None

@@ -1,10 +1,8 @@
-from functools import partial
-
 import pytest
 
-from tests.checker.building import judge
+from tests.checker import building
 
 
 @pytest.fixture
-def holds(tmp_path):
-    return partial(judge, tmp_path)
+def holds():
+    return building.holds

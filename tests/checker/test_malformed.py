@@ -42,7 +42,7 @@ BAD = {
     "a helper as a method": claiming({"method": "needs"}),
     "an unknown field": claiming({**LADDER, "ranges": [["0", "0"], ["0", "0"]]}),
     "a repeated key": changed('"norm_squared"', '"norm_squared": "1", "norm_squared"'),
-    **{f"version {x}": changed('"version": 1', f'"version": {x}') for x in (2, "true", 1.0, '"1"')},
+    **{f"version {x}": changed('"version": 2', f'"version": {x}') for x in (3, "true", 1.0, '"1"')},
     **{
         f"the number {x[:12]}": changed('"50"', x)
         for x in (
