@@ -1,18 +1,30 @@
 """The immutable system of linear inequalities."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from math import gcd
-from typing import Any, Literal, NamedTuple, TypedDict, Unpack
+from itertools import compress
+from operator import floordiv, mul
+from typing import Any, Literal, TypedDict, Unpack
 
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
-from exactbound.exact.linear import dot, independent_rows, norm_squared
-from exactbound.exact.numbers import Floats, Vector, rational
+from exactbound.exact.linear import dot
+from exactbound.exact.numbers import Floats, Number, Vector, rational
+from exactbound.matrix import (
+    IntegerMatrix,
+    SparseRow,
+    integer_matrix,
+    scaled_matrix,
+    sparse_matrix,
+)
+from exactbound.matrix.dense import multiple
+from exactbound.matrix.rank import row_basis
 from exactbound.origin import Origin
 from exactbound.support import arrays, typeset
+from exactbound.support.arrays import Matrix, Numbered, Numbers, Shaped
+from exactbound.support.budget import watched
 
 Relation = Literal[">", ">=", "="]
 
@@ -26,18 +38,38 @@ RELATIONS: dict[str, tuple[Relation, int]] = {
 }
 
 
-class Side(NamedTuple):
+def is_violated(slack: mpq | int, strict: bool) -> bool:
+    """Whether a row with this a·x − b, or any positive multiple of it, fails."""
+    return slack <= 0 if strict else slack < 0
+
+
+@dataclass(eq=False, repr=False)
+class Side:
     """An inequality that a step can use: a·x > b or a·x ≥ b, with a = numerators/denominator.
 
     It is `sign` times the row numbered `row`, from 0. Only an equality has a side of sign −1.
+    Its entries are fetched from the system's matrix when they are first needed.
     """
 
     row: int
     sign: int
-    numerators: tuple[int, ...]
     denominator: int
     b: mpq
     strict: bool
+    _matrix: IntegerMatrix
+
+    def __repr__(self) -> str:
+        return f"<Side: {self.sign:+} × row {self.row + 1}>"
+
+    @cached_property
+    def numerators(self) -> tuple[int, ...]:
+        return multiple(self._matrix[self.row], self.sign)
+
+    @cached_property
+    def sparse(self) -> SparseRow:
+        """The numerators that are not zero."""
+        columns, entries = self._matrix.sparse(self.row)
+        return SparseRow(columns, multiple(entries, self.sign))
 
     @property
     def a(self) -> Vector:
@@ -45,14 +77,18 @@ class Side(NamedTuple):
 
     @property
     def norm_squared(self) -> mpq:
-        return norm_squared(self.numerators) / self.denominator**2
+        return mpq(self._matrix.norms_squared[self.row], self.denominator**2)
 
-    def slack(self, x: Iterable[mpq]) -> mpq:
+    def slack(self, x: Sequence[mpq]) -> mpq:
         """a·x − b."""
-        return dot(self.numerators, x) / self.denominator - self.b
+        if self._matrix.is_sparse:
+            product = dot(self.sparse.entries, map(x.__getitem__, self.sparse.columns))
+        else:
+            product = dot(self.numerators, x)
+        return product / self.denominator - self.b
 
-    def violated(self, x: Iterable[mpq]) -> bool:
-        return bool(self.slack(x) <= 0 if self.strict else self.slack(x) < 0)
+    def violated(self, x: Sequence[mpq]) -> bool:
+        return is_violated(self.slack(x), self.strict)
 
 
 class Details(TypedDict, total=False):
@@ -61,142 +97,190 @@ class Details(TypedDict, total=False):
     relations: str | Sequence[str] | None
     row_names: Sequence[object] | None
     column_names: Sequence[object] | None
-    start: Any
-    step_bound: Any
+    start: Numbers | None
+    step_bound: Number | None
     notes: Sequence[str]
     origin: Origin
     floats: Floats
 
 
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, init=False, repr=False, eq=False)
 class System:
     """The rows a·x > b, a·x ≥ b or a·x = b, with the start and step bound that came with them.
 
-    Row i of A is `numerators[i]` over `denominators[i]`, in lowest terms: every fast path wants
-    integers, and Python's never overflow. `notes` say how a file was read.
+    Row i of A is `matrix[i]` over `denominators[i]`, in lowest terms. The matrix is held sparse,
+    or as an array, where that is smaller. `numerators` and `A` write every entry out when they
+    are first used. `notes` say how a file was read.
 
     >>> system = System([[1, "1/2"], [0, 3]], [0, 1], relations=[">", "<="])
     >>> system.numerators, system.denominators, system.relations
     (((2, 1), (0, -3)), (2, 1), ('>', '>='))
     """
 
-    numerators: tuple[tuple[int, ...], ...]
+    matrix: IntegerMatrix
     denominators: tuple[int, ...]
     b: Vector
     relations: tuple[Relation, ...]
-    row_names: tuple[str, ...]
-    column_names: tuple[str, ...]
     start: Vector
     step_bound: mpq
-    notes: tuple[str, ...] = field(compare=False)
-    origin: Origin = field(compare=False)
+    notes: tuple[str, ...]
+    origin: Origin
+    _row_names: Sequence[str]
+    _column_names: Sequence[str]
 
-    def __init__(self, A: Any, b: Any = None, **details: Unpack[Details]) -> None:
+    def __init__(self, A: Matrix, b: Numbers | None = None, **details: Unpack[Details]) -> None:
         if details.get("column_names") is None and hasattr(A, "columns"):
             details["column_names"] = list(A.columns)
-        self._fill(*arrays.scaled_rows(A, details.get("floats", "binary")), b, details)
+        self._fill(*scaled_matrix(A, details.get("floats", "binary")), b, details)
 
     @classmethod
     def from_scaled(
         cls,
-        numerators: Iterable[Sequence[int]],
+        numerators: IntegerMatrix | Iterable[Sequence[int]] | Shaped,
         denominators: Iterable[int],
-        b: Any = None,
+        b: Numbers | None = None,
         **details: Unpack[Details],
     ) -> "System":
-        """Build from rows of Python integers, each over its own positive denominator."""
+        """Build from rows of integers, each over its own positive denominator."""
         system = cls.__new__(cls)
-        system._fill(list(map(tuple, numerators)), list(denominators), b, details)
+        system._fill(integer_matrix(numerators), list(map(int, denominators)), b, details)
         return system
 
+    @classmethod
+    def from_sparse(
+        cls,
+        numerators: Iterable[Mapping[int, int]],
+        dimension: int,
+        denominators: Iterable[int],
+        b: Numbers | None = None,
+        **details: Unpack[Details],
+    ) -> "System":
+        """The same, where each row maps some columns, from 0, to Python integers."""
+        return cls.from_scaled(sparse_matrix(numerators, dimension), denominators, b, **details)
+
     def _fill(
-        self, rows: list[tuple[int, ...]], denominators: list[int], b: Any, details: Details
+        self, matrix: IntegerMatrix, denominators: list[int], b: Numbers | None, details: Details
     ) -> None:
         if unknown := details.keys() - Details.__annotations__:
             raise TypeError(f"System() got an unexpected keyword argument {min(unknown)!r}")
         if (floats := details.get("floats", "binary")) not in ("binary", "decimal"):
             raise InputError(f"floats must be 'binary' or 'decimal', not {quoted(floats)}")
-        count, dimension = _shape(rows)
-        sides = list(_vector(b, "b", count, floats))
-        relations = _relations(details.get("relations"), count)
-        for i, (_, sign) in enumerate(relations):
-            divisor = sign * gcd(denominators[i], *rows[i])
-            if divisor != 1:
-                rows[i] = tuple(entry // divisor for entry in rows[i])
-                denominators[i] //= abs(divisor)
-                sides[i] *= sign
+        count, dimension = matrix.shape
+        _check_length(denominators, "denominators", count)
+        right = _vector(b, "b", count, floats)
+        relations, signs = _relations(details.get("relations"), count)
+        if max(denominators) > 1 and max(divisors := matrix.common_factors(denominators)) > 1:
+            matrix = matrix.divided(divisors)
+            denominators = list(map(floordiv, denominators, divisors))
+        if -1 in signs:
+            matrix, right = matrix.multiplied(signs), tuple(map(mul, right, signs))
         vars(self).update(
-            numerators=tuple(rows),
+            matrix=matrix,
             denominators=tuple(denominators),
-            b=tuple(sides),
-            relations=tuple(relation for relation, _ in relations),
-            row_names=_names(details.get("row_names"), "row_names", count, "row "),
-            column_names=_names(details.get("column_names"), "column_names", dimension, "x"),
+            b=right,
+            relations=relations,
             start=_vector(details.get("start"), "the start", dimension, floats),
             step_bound=checked_step_bound(details.get("step_bound"), floats),
             notes=tuple(details.get("notes", ())),
             origin=details.get("origin", Origin()),
+            _row_names=_names(details.get("row_names"), "row_names", count, "row "),
+            _column_names=_names(details.get("column_names"), "column_names", dimension, "x"),
         )
 
     def __len__(self) -> int:
-        return len(self.numerators)
+        return len(self.denominators)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, System) and self._compared() == other._compared()
+
+    def __hash__(self) -> int:
+        return hash(self._compared())
+
+    def _compared(self) -> tuple[object, ...]:
+        rows = self.matrix, self.denominators, self.b, self.relations
+        return *rows, self.start, self.step_bound, self.row_names, self.column_names
 
     def __repr__(self) -> str:
         return f"<System of {len(self)} rows in dimension {self.dimension}>"
 
     def _repr_latex_(self) -> str:
         rows = (
-            (name, tuple(mpq(entry, denominator) for entry in numerators), relation, b)
-            for name, numerators, denominator, relation, b in zip(
-                self.row_names, self.numerators, self.denominators, self.relations, self.b
-            )
+            (self.row_name(i), self.row(i), self.relations[i], self.b[i]) for i in range(len(self))
         )
         return typeset.inequalities(rows)
 
     @property
     def dimension(self) -> int:
-        return len(self.start)
+        return self.matrix.width
 
-    @property
+    @cached_property
     def homogeneous(self) -> bool:
         return not any(self.b)
 
+    @property
+    def numerators(self) -> tuple[tuple[int, ...], ...]:
+        return self.matrix.rows
+
     @cached_property
     def A(self) -> tuple[Vector, ...]:
-        return tuple(
-            tuple(mpq(entry, denominator) for entry in row)
-            for row, denominator in zip(self.numerators, self.denominators)
-        )
+        self.matrix.require_dense_size()
+        return tuple(map(self.row, watched(range(len(self)), "writing the rows out")))
+
+    def row(self, i: int) -> Vector:
+        """One row of A."""
+        return tuple(mpq(entry, self.denominators[i]) for entry in self.matrix[i])
+
+    def row_name(self, i: int) -> str:
+        return self._row_names[i]
+
+    @cached_property
+    def row_names(self) -> tuple[str, ...]:
+        return tuple(self._row_names)
+
+    @cached_property
+    def column_names(self) -> tuple[str, ...]:
+        return tuple(self._column_names)
+
+    @cached_property
+    def nonzero_rows(self) -> list[int]:
+        return list(compress(range(len(self)), self.matrix.sizes))
 
     @cached_property
     def sides(self) -> tuple[Side, ...]:
         """Every inequality that can move an iterate: equalities split, zero rows left out."""
         sides = []
-        for i, (row, relation) in enumerate(zip(self.numerators, self.relations)):
-            if any(row):
-                sides.append(Side(i, 1, row, self.denominators[i], self.b[i], relation == ">"))
-                if relation == "=":
-                    opposite = tuple(-entry for entry in row)
-                    sides.append(Side(i, -1, opposite, self.denominators[i], -self.b[i], False))
+        for i in watched(self.nonzero_rows, "listing the inequalities"):
+            denominator, b, relation = self.denominators[i], self.b[i], self.relations[i]
+            sides.append(Side(i, 1, denominator, b, relation == ">", self.matrix))
+            if relation == "=":
+                sides.append(Side(i, -1, denominator, -b, False, self.matrix))
         return tuple(sides)
 
     @cached_property
+    def basis(self) -> list[int]:
+        """The places of some independent rows that span them all."""
+        return row_basis(self.matrix)
+
+    @property
     def rank(self) -> int:
-        return len(independent_rows(self.numerators))
+        return len(self.basis)
+
+    @cached_property
+    def augmented(self) -> tuple[IntegerMatrix, list[int]]:
+        """The rows (a, −b) in integers, and the denominator of each."""
+        bottoms = [int(b.denominator) for b in self.b]
+        last = [-int(b.numerator) * scale for b, scale in zip(self.b, self.denominators)]
+        matrix = self.matrix.multiplied(bottoms) if max(bottoms) > 1 else self.matrix
+        return matrix.with_column(last), list(map(mul, self.denominators, bottoms))
 
     def homogenised(self) -> "System":
         """The Ã of Amaldi and Hauser's §7: (a, −b) for each nonzero row, then (0, …, 0, 1)."""
-        sides = [side for side in self.sides if side.sign > 0]
-        rows, denominators = [], []
-        for side in sides:
-            top, bottom = int(side.b.numerator), int(side.b.denominator)
-            rows.append((*(entry * bottom for entry in side.numerators), -top * side.denominator))
-            denominators.append(side.denominator * bottom)
+        (matrix, denominators), rows = self.augmented, self.nonzero_rows
         return System.from_scaled(
-            [*rows, (0,) * self.dimension + (1,)],
-            [*denominators, 1],
-            relations=[*(self.relations[side.row] for side in sides), ">"],
-            row_names=[*(self.row_names[side.row] for side in sides), "the added row"],
+            matrix.take(rows).with_row((0,) * self.dimension + (1,)),
+            [*(denominators[i] for i in rows), 1],
+            relations=[*(self.relations[i] for i in rows), ">"],
+            row_names=[*map(self.row_name, rows), "the added row"],
             start=(*self.start, 1),
             step_bound=self.step_bound,
         )
@@ -210,18 +294,6 @@ def checked_step_bound(value: Any, floats: Floats = "binary") -> mpq:
     return bound
 
 
-def _shape(rows: list[tuple[int, ...]]) -> tuple[int, int]:
-    if not rows or not rows[0]:
-        raise InputError("A must have at least one row and one column")
-    for place, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
-            raise InputError(
-                f"row {place} of A has {len(row)} entries, but row 1 has {len(rows[0])}"
-            )
-    arrays.check_size(len(rows), len(rows[0]))
-    return len(rows), len(rows[0])
-
-
 def _check_length(values: Sequence[object], name: str, length: int) -> None:
     if len(values) != length:
         raise InputError(f"{name} has {len(values)} entries, where A calls for {length}")
@@ -233,19 +305,23 @@ def _vector(values: Any, name: str, length: int, floats: Floats) -> Vector:
     return entries
 
 
-def _names(names: Any, name: str, length: int, prefix: str) -> tuple[str, ...]:
+def _names(names: Any, name: str, length: int, prefix: str) -> Sequence[str]:
     if names is None:
-        return tuple(f"{prefix}{place}" for place in range(1, length + 1))
-    texts = tuple(map(str, arrays.items(names, name)))
+        names = Numbered(prefix, range(1, length + 1))
+    texts = names if isinstance(names, Numbered) else tuple(map(str, arrays.items(names, name)))
     _check_length(texts, name, length)
     return texts
 
 
-def _relations(given: Any, count: int) -> list[tuple[Relation, int]]:
+def _relations(given: Any, count: int) -> tuple[tuple[Relation, ...], tuple[int, ...]]:
+    """Each row's relation, and the sign that brings the row to it."""
     given = ">" if given is None else given
-    spellings = [given] * count if isinstance(given, str) else arrays.items(given, "relations")
-    _check_length(spellings, "relations", count)
+    spellings = [given] if isinstance(given, str) else arrays.items(given, "relations")
+    copies = count if isinstance(given, str) else 1
+    _check_length(spellings * copies, "relations", count)
     for place, spelling in enumerate(spellings, 1):
         if not isinstance(spelling, str) or spelling not in RELATIONS:
             raise InputError(f"relation {place} is {quoted(spelling)}; use >, >=, =, <= or <")
-    return [RELATIONS[spelling] for spelling in spellings]
+    relations = tuple(RELATIONS[spelling][0] for spelling in spellings)
+    signs = tuple(RELATIONS[spelling][1] for spelling in spellings)
+    return relations * copies, signs * copies

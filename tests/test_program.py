@@ -18,6 +18,7 @@ LAYERS = [
     {"errors", "checker"},
     {"exact"},
     {"support", "origin"},
+    {"matrix"},
     {"system"},
     {"steps"},
     {"readers"},

@@ -47,7 +47,7 @@ def test_a_frames_integers_do_not_pass_through_floats():
         ([ROWS, [1]], {}, "b has 1 entries"),
         ([ROWS], {"relations": [">", "≠"]}, "relation 2"),
         ([ROWS], {"step_bound": -1}, "negative"),
-        ([sparse.csr_array((10**5, 10**4))], {}, "limit"),
+        ([sparse.csr_array((10, 10**7))], {}, "limit"),
     ],
 )
 def test_bad_input_names_its_place(arguments, details, message):

@@ -48,7 +48,10 @@ class Judge:
         self.a = cache(lambda side: self.sides[side].a)
         source = Random(0)
         self.probe = [source.gauss() for _ in range(system.dimension)]
-        distinct = {side[2:]: j for j, side in reversed(list(enumerate(self.sides)))}.values()
+        distinct = {
+            (side.numerators, side.denominator, side.b, side.strict): j
+            for j, side in reversed(list(enumerate(self.sides)))
+        }.values()
         known = sorted((self._bearing(self.sides[j].numerators), j) for j in distinct)
         self.bearings, self.by_bearing = array("d", [b for b, _ in known]), [j for _, j in known]
         # A projection also sums |a|², and may normalise the row first.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from math import lcm
+from math import inf, lcm
 from typing import Any, Literal
 
 from gmpy2 import mpq, mpz
@@ -68,7 +68,7 @@ def rational(value: Any, floats: Floats = "binary") -> mpq:
             return parse_rational(str(value))
         return (-1) ** int(sign) * int(mantissa) * mpq(2) ** int(exponent)
     if hasattr(value, "as_integer_ratio"):
-        if floats == "decimal" or value - value != 0:  # the parser refuses NaN and infinity
+        if floats == "decimal" or not -inf < value < inf:  # the parser refuses the non-finite
             return parse_rational(str(value))
         return mpq(*value.as_integer_ratio())
     if getattr(value, "dtype", None) == "bool" and value.shape == ():

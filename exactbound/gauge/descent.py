@@ -37,7 +37,7 @@ class Move(NamedTuple):
 def _moves(system: System, model: StepModel, x: Vector, first: int = 0) -> Iterator[Move]:
     """The cyclic run from x that looks first at the side of index `first`."""
     sides = system.sides[first:] + system.sides[:first]
-    _, _, numerators, denominators, b, _ = zip(*sides)
+    numerators, denominators, b = zip(*((s.numerators, s.denominator, s.b) for s in sides))
     strict = System.from_scaled(numerators, denominators, b)
     for step in iterates(strict, replace(model, start=x)):
         yield Move(sides[step.side], x, step.x)

@@ -1,13 +1,15 @@
 """Reading the matrices and vectors that Python programs hold."""
 
 from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass
 from math import prod
-from typing import Any, Protocol
+from typing import Any, Protocol, overload
 
 from exactbound.errors import InputError, quoted
-from exactbound.exact.numbers import Floats, Number, Vector, rational, scaled
+from exactbound.exact.numbers import Floats, Number, Vector, rational
 
 MAX_DIMENSION = 100_000
+MAX_SPARSE_SIDE = 2_000_000
 MAX_ENTRIES = 50_000_000
 
 
@@ -23,14 +25,43 @@ Matrix = Sequence[Numbers] | Shaped
 Labels = Sequence[object] | Shaped
 
 
-def check_size(rows: int, dimension: int) -> None:
-    """Refuse, before it is built, a matrix that would not fit in memory."""
-    if dimension > MAX_DIMENSION:
-        raise InputError(f"{dimension:,} columns are past the limit of {MAX_DIMENSION:,}")
-    if rows * dimension > MAX_ENTRIES:
-        raise InputError(
-            f"{rows:,} × {dimension:,} entries are past the limit of {MAX_ENTRIES:,}, zeros counted"
-        )
+@dataclass(frozen=True)
+class Numbered(Sequence[str]):
+    """Names such as "line 7", each written only when it is asked for."""
+
+    prefix: str
+    numbers: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @overload
+    def __getitem__(self, place: int) -> str: ...
+    @overload
+    def __getitem__(self, place: slice) -> "Numbered": ...
+    def __getitem__(self, place: int | slice) -> "str | Numbered":
+        if isinstance(place, slice):
+            return Numbered(self.prefix, self.numbers[place])
+        return f"{self.prefix}{self.numbers[place]}"
+
+
+def check_size(rows: int, dimension: int, nonzeros: int | None = None) -> None:
+    """Refuse, before it is built, a matrix that would not fit in memory.
+
+    A matrix that will be held sparse is measured by its `nonzeros`.
+    """
+    if nonzeros is None:
+        limits = [(dimension, "columns", MAX_DIMENSION), (rows * dimension, "entries", MAX_ENTRIES)]
+    else:
+        limits = [
+            (dimension, "columns", MAX_SPARSE_SIDE),
+            (rows, "rows", MAX_SPARSE_SIDE),
+            (nonzeros, "nonzeros", MAX_ENTRIES),
+        ]
+    for count, things, limit in limits:
+        if count > limit:
+            amount = f"{rows:,} × {dimension:,}" if things == "entries" else f"{count:,}"
+            raise InputError(f"{amount} {things} are past the limit of {limit:,}")
 
 
 def items(values: Any, name: str, floats: Floats = "binary") -> list[Any]:
@@ -58,23 +89,3 @@ def vector(values: Any, name: str, floats: Floats = "binary") -> Vector:
         except InputError as error:
             raise InputError(f"{name}, entry {place}: {error}") from None
     return tuple(entries)
-
-
-def scaled_rows(matrix: Any, floats: Floats = "binary") -> tuple[list[tuple[int, ...]], list[int]]:
-    """The rows of a matrix as integers, and one denominator a row."""
-    if len(getattr(matrix, "shape", ())) == 2:
-        check_size(*matrix.shape)
-    if hasattr(matrix, "toarray"):
-        matrix = matrix.toarray()
-    elif hasattr(matrix, "columns"):
-        # Column by column: a frame converted whole turns its integers into floats.
-        matrix = zip(*(items(matrix[name], "A", floats) for name in matrix.columns))
-    numerators, denominators = [], []
-    for place, row in enumerate(items(matrix, "A", floats), 1):
-        if type(row) is list and set(map(type, row)) == {int}:
-            integers, denominator = tuple(row), 1
-        else:
-            integers, denominator = scaled(vector(row, f"row {place} of A", floats))
-        numerators.append(integers)
-        denominators.append(denominator)
-    return numerators, denominators

@@ -1,7 +1,5 @@
 """The bit length D of Amaldi and Hauser's Lemma 3.1(iv)."""
 
-from math import gcd
-
 from exactbound.system import System
 
 
@@ -11,17 +9,7 @@ def bit_length(system: System) -> int:
     >>> bit_length(System([[1], [-1]], [3, 0]))
     12
     """
-    total = sum(map(_row_bits, system.numerators, system.denominators))
+    total = system.matrix.fraction_bits(system.denominators) + len(system) * system.dimension
     if not system.homogeneous:
-        total += sum(_row_bits((int(b.numerator),), int(b.denominator)) for b in system.b)
-    return total
-
-
-def _row_bits(row: tuple[int, ...], denominator: int) -> int:
-    if denominator == 1:
-        return sum(map(int.bit_length, row)) + 2 * len(row)
-    total = len(row)
-    for entry in row:
-        common = gcd(entry, denominator)
-        total += (entry // common).bit_length() + (denominator // common).bit_length()
+        total += sum(b.numerator.bit_length() + b.denominator.bit_length() + 1 for b in system.b)
     return total

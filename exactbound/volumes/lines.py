@@ -4,17 +4,19 @@ A subset with two rows of one line has no volume, and a row's length only scales
 that it is in. So every search runs on lines, with a weight for each.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import isqrt, prod
-from operator import mul
 
 from gmpy2 import mpq
 
 from exactbound.exact.lattice import Lattice
-from exactbound.exact.linear import gram_determinant, independent_rows, primitive
+from exactbound.exact.linear import gram_determinant, primitive
 from exactbound.exact.numbers import scaled
+from exactbound.matrix import IntegerMatrix, integer_matrix
+from exactbound.matrix.rank import row_basis
+from exactbound.support.budget import watched
 from exactbound.system import System
 
 Subset = tuple[int, ...]
@@ -24,6 +26,19 @@ MAX_LATTICE_WORK = 3 * 10**9
 MAX_SHARPENED_RANK, MAX_SHARPENED_LINES, MAX_DENOMINATOR = 20, 20_000, 10**6
 
 
+def group_by_line(matrix: IntegerMatrix) -> list[list[int]]:
+    """The places of the nonzero rows, grouped by the line that they span, in order."""
+    groups: dict[Hashable, list[int]] = {}
+    for place, (key, content) in enumerate(zip(_primitive_rows(matrix).keys(), matrix.contents)):
+        if content:
+            groups.setdefault(key, []).append(place)
+    return list(groups.values())
+
+
+def _primitive_rows(matrix: IntegerMatrix) -> IntegerMatrix:
+    return matrix.divided([content or 1 for content in matrix.contents])
+
+
 @dataclass(frozen=True)
 class Lines:
     """Integer vectors p, primitive unless `sharpened`, longest first, with |p|² in `norms`.
@@ -31,30 +46,41 @@ class Lines:
     `members` lists, for each line, the rows on it as (row, t), where the row is t·p.
     """
 
-    vectors: tuple[tuple[int, ...], ...]
+    matrix: IntegerMatrix
     norms: tuple[int, ...]
     members: tuple[list[tuple[int, mpq]], ...]
 
     @classmethod
     def of(cls, system: System) -> "Lines":
-        return cls.spanned_by(system.numerators, system.denominators)
+        return cls.spanned_by(system.matrix, system.denominators)
 
     @classmethod
-    def spanned_by(cls, rows: Iterable[tuple[int, ...]], denominators: Iterable[int]) -> "Lines":
-        members: dict[tuple[int, ...], list[tuple[int, mpq]]] = {}
-        for place, (row, denominator) in enumerate(zip(rows, denominators)):
-            if any(row):
-                vector, multiple = primitive(row)
-                members.setdefault(vector, []).append((place, mpq(multiple, denominator)))
-        return cls._sorted(members)
+    def spanned_by(
+        cls, rows: IntegerMatrix | Iterable[Sequence[int]], denominators: Sequence[int]
+    ) -> "Lines":
+        matrix = integer_matrix(rows)
+        contents, squares = matrix.contents, matrix.norms_squared
 
-    @classmethod
-    def _sorted(cls, members: dict[tuple[int, ...], list[tuple[int, mpq]]]) -> "Lines":
-        norms = {vector: sum(map(mul, vector, vector)) for vector in members}
-        vectors = tuple(sorted(norms, key=norms.__getitem__, reverse=True))
-        return cls(
-            vectors, tuple(map(norms.__getitem__, vectors)), tuple(members[p] for p in vectors)
+        def norm(group: list[int]) -> int:
+            return squares[group[0]] // contents[group[0]] ** 2
+
+        groups = sorted(group_by_line(matrix), key=norm, reverse=True)
+        leaders = [group[0] for group in groups]
+        members = (
+            [(row, mpq(contents[row], denominators[row])) for row in group]
+            for group in watched(groups, "grouping the rows into lines")
         )
+        vectors = matrix.take(leaders).divided([contents[row] for row in leaders])
+        return cls(vectors, tuple(map(norm, groups)), tuple(members))
+
+    @property
+    def vectors(self) -> tuple[tuple[int, ...], ...]:
+        """The matrix written out, for a search that is within reach."""
+        return self.matrix.rows
+
+    @property
+    def dimension(self) -> int:
+        return self.matrix.width
 
     def sharpened(self) -> "Lines":
         """These lines, or the same as rows over one denominator, if that lattice bounds κ̂ better.
@@ -62,17 +88,20 @@ class Lines:
         In a table of tenths with a bias, each determinant is a multiple of the bias. A few rows
         with a common factor hide that from the primitive vectors, and so spoil all pruning.
         """
-        if not 1 < self.rank <= MAX_SHARPENED_RANK or len(self) > MAX_SHARPENED_LINES:
+        if len(self) > MAX_SHARPENED_LINES:
             return self
         sizes = [abs(self.shortest(line)[1]) for line in range(len(self))]
         if len(set(sizes)) == 1 or any(MAX_DENOMINATOR % size.denominator for size in sizes):
             return self
+        if not 1 < self.rank <= MAX_SHARPENED_RANK:
+            return self
         multiples, _ = primitive(scaled(sizes)[0])
-        rescaled = self._sorted(
-            {
-                tuple(n * entry for entry in p): [(row, t / n) for row, t in members]
-                for n, p, members in zip(multiples, self.vectors, self.members)
-            }
+        norms = [n * n * norm for n, norm in zip(multiples, self.norms)]
+        order = sorted(range(len(self)), key=norms.__getitem__, reverse=True)
+        rescaled = Lines(
+            self.matrix.multiplied(multiples).take(order),
+            tuple(norms[line] for line in order),
+            tuple([(row, t / multiples[line]) for row, t in self.members[line]] for line in order),
         )
         return min(self, rescaled, key=lambda lines: lines.kappa_squared_bound)
 
@@ -82,12 +111,13 @@ class Lines:
         return mpq(prod(self.norms[: self.rank]), self.lattice.covolume_squared)
 
     def __len__(self) -> int:
-        return len(self.vectors)
+        return len(self.norms)
 
     @cached_property
     def basis(self) -> Subset:
-        """The shortest basis, longest line first."""
-        return tuple(sorted(len(self) - 1 - i for i in independent_rows(self.vectors[::-1])))
+        """A basis, longest line first. Unless the matrix is large, it is the shortest."""
+        rising = self.matrix.take(range(len(self))[::-1])
+        return tuple(sorted(len(self) - 1 - i for i in row_basis(rising)))
 
     @property
     def rank(self) -> int:
@@ -101,15 +131,15 @@ class Lines:
     def lattice_work(self) -> int:
         """Roughly the most nanoseconds that a basis of the lattice takes, in all its columns."""
         bits = self.rank * (self.norms[0].bit_length() // 2 + 1)
-        return self.rank * bits * (self.rank**2 + 100 * (len(self.vectors[0]) - self.rank))
+        return self.rank * bits * (self.rank**2 + 100 * (self.dimension - self.rank))
 
     def gram(self, subset: Sequence[int]) -> int:
-        return gram_determinant([self.vectors[i] for i in subset])
+        return gram_determinant([self.matrix[i] for i in subset])
 
     def gram_work(self, size: int) -> int:
         """Roughly the nanoseconds that it takes to judge one subset exactly."""
         words = size * self.norms[0].bit_length() // 128
-        return 6000 + 150 * size * len(self.vectors[0]) + size**3 * (10 + words * isqrt(words))
+        return 6000 + 150 * size * self.dimension + size**3 * (10 + words * isqrt(words))
 
     def rows(self, subset: Sequence[int]) -> tuple[int, ...]:
         """The shortest row on each line."""
