@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any
 from unicodedata import normalize
 
 from exactbound.errors import InputError, quoted
+from exactbound.readers.identifiers import record_numbers
 from exactbound.readers.options import ReadOptions, listed
+from exactbound.readers.rows import Rows
 
 # What pandas and R call an index that has been saved and read again; then what people call one.
 _INDEX_NAMES = re.compile(r"unnamed: 0(\.\d+)?|row\.?names|\.\.\.1|#", re.I)
@@ -29,6 +32,7 @@ class Columns:
         self.names = names
         self.notes: list[str] = []
         self._filled = sorted(set(range(len(names))) - set(blank))
+        self._features: list[int] = []
         self._row_names: list[int] = []
         self._identifiers: list[int] = []
         if sample is not None and len(self._filled) > 1 and any(names):
@@ -75,6 +79,11 @@ class Columns:
             return free[0]
         if len(sides) > 1:
             raise InputError(f"columns {listed(j + 1 for j in sides)} are all headed b")
+        if sides and options.get("columns") is None and {"a", "c"} <= set(self.names):
+            raise InputError(
+                f"among the columns a, b and c, column {self.shown(sides[0])} could be the right "
+                "side or part of A: name the columns of A in --columns"
+            )
         if sides or "A" in self.names:
             return sides[0] if sides else None
         for j in free:
@@ -96,20 +105,33 @@ class Columns:
                 raise InputError("--columns names a column twice")
         else:
             chosen = self._usual({apart, *ignored, *self._row_names})
-        chosen = [j for j in chosen if j not in ignored]
+        chosen = self._features = [j for j in chosen if j not in ignored]
         self.notes.append(f"columns {listed(self.names[j] or j + 1 for j in chosen)}")
         if unused := sorted(set(self._row_names) - {*chosen, apart}):
             self.notes.append(f"column {listed(map(self.shown, unused))} left out as row names")
         return chosen
 
+    def refuse_record_numbers(self, rows: Rows) -> None:
+        """Ask about a feature whose values seem to number the rows."""
+        found = record_numbers(rows, first_leads=self._features[:1] == self._filled[:1])
+        if found is not None:
+            raise self._identifier(
+                self._features[found], "holds whole numbers that seldom repeat, like record numbers"
+            )
+
     def _usual(self, others: set[int | None]) -> list[int]:
+        self._features = [j for j in self._filled if j not in others]
         for j in self._identifiers:
             if j not in others:
-                raise InputError(
-                    f"column {self.shown(j)} looks like an identifier: leave it out with "
-                    f"--ignore {self.option_for(j)}, or name it in --columns"
-                )
-        return [j for j in self._filled if j not in others]
+                raise self._identifier(j, "looks like an identifier")
+        return self._features
+
+    def _identifier(self, column: int, evidence: str) -> InputError:
+        return InputError(
+            f"column {self.shown(column)} {evidence}: leave it out with "
+            f"--ignore {self.option_for(column)}, "
+            f"or keep it with --columns {_ranges(self._features)}"
+        )
 
     def _ignored(self, options: ReadOptions) -> list[int]:
         return self._all(options.get("ignore"), "--ignore")
@@ -140,6 +162,19 @@ class Columns:
         cells = [str(row[column]).strip() for row in sample]
         counts = any(cells == [str(i + start) for i in range(len(cells))] for start in (0, 1))
         return counts or name.lower().startswith("unnamed: 0")
+
+
+def _ranges(columns: Sequence[int]) -> str:
+    """Columns as --columns takes them.
+
+    >>> _ranges([0, 1, 2, 4])
+    '1-3,5'
+    """
+    ranges = []
+    for _, run in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
+        first, *others = (column + 1 for _, column in run)
+        ranges.append(f"{first}-{others[-1]}" if others else str(first))
+    return ",".join(ranges)
 
 
 def _folded(name: str) -> str:

@@ -19,18 +19,20 @@ from exactbound.support.files import FilePath
 
 DELIMITERS = ",;\t| "
 SAMPLE_LINES = 50
+_OCTAVE_VARIABLE = re.compile(r"# name: \w+\n# type: ")
 _UNUSUAL = re.compile(r"[^-+\d./eE]")
 
 
 def read(file: File, options: ReadOptions) -> Points | Rows:
+    if len(_OCTAVE_VARIABLE.findall(file.text)) > 1:
+        raise InputError("it holds several of Octave's variables as text; save them with -v7")
     return interpret(_table(file.text, options), options)
 
 
 def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
     """The column names of a table of numbers, and its rows as text for `parse_rational`."""
     text = read_text(path)
-    # No option can settle a first line such as 0,1,2 here, so the caller gets it as a row.
-    table = _table(text, {"header": False} if re.match(r"\d+([,;\t |]+\d+)+\n", text) else {})
+    table = _table(text, without_questions(text))
     columns = table.columns().features({})
     spelling = table.spelling(columns)
 
@@ -43,6 +45,11 @@ def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
         spelling.finish()
 
     return [table.names[j] for j in columns], rows()
+
+
+def without_questions(text: str) -> ReadOptions:
+    """For a second file, which no option describes: a first line of whole numbers is data."""
+    return {"header": False} if re.match(r"\s*\d+([,;\t |]+\d+)*[,;\t |]*\n", text) else {}
 
 
 def _table(text: str, options: ReadOptions) -> Table:

@@ -45,7 +45,7 @@ class Format(NamedTuple):
 FORMATS: dict[FormatName, Format] = {
     "npy": Format(npy.read, npy.recognises, (".npy",), ARRAY_OPTIONS),
     "npz": Format(variables.read_npz, variables.recognises_npz, (".npz",), _VARIABLES),
-    "mat": Format(variables.read_mat, variables.recognises_mat, (".mat",), _VARIABLES),
+    "mat": Format(variables.read_mat, variables.recognises_mat, (), _VARIABLES),
     "xlsx": Format(xlsx.read, xlsx.recognises, (".xlsx", ".xlsm"), (*_TEXT_TABLE, "sheet")),
     "mtx": Format(matrix_market.read, matrix_market.recognises, (".mtx", ".mm"), ROW_OPTIONS),
     "json": Format(instance.read, instance.recognises, (".json",)),
@@ -55,9 +55,12 @@ FORMATS: dict[FormatName, Format] = {
     "inequalities": Format(inequalities.read, inequalities.recognises, (".ineq",)),
     "table": Format(delimited.read, lambda _file: True, (".csv", ".tsv"), _TEXT_TABLE),
 }
+_SELF_DECLARING: tuple[FormatName, ...] = ("npy", "npz", "mat", "xlsx", "mtx")
 
 
 def detect(file: File) -> FormatName:
+    """A format that declares itself comes first, then the extension, then the look of the text."""
+    declared = (name for name in _SELF_DECLARING if FORMATS[name].recognises(file))
     by_suffix = (name for name, each in FORMATS.items() if file.suffix in each.suffixes)
     by_contents = (name for name, each in FORMATS.items() if each.recognises(file))
-    return next(chain(by_suffix, by_contents))
+    return next(chain(declared, by_suffix, by_contents))

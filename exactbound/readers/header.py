@@ -18,10 +18,13 @@ _STARTS_AS_NUMBER = re.compile(r"(?:ï»¿)?[^\w\s]{0,3}\d|[-+−]?[lIO]+[.,]?\d
 
 
 class Head:
-    """The first rows, with the width and the numeric columns that most of them have."""
+    """The first rows, with the width and the numeric columns that most of them have.
 
-    def __init__(self, sample: list[Record], unit: str, spaced: bool) -> None:
-        self.sample, self.unit, self.spaced = sample, unit, spaced
+    They are `whole` if no row follows them.
+    """
+
+    def __init__(self, sample: list[Record], unit: str, spaced: bool, whole: bool) -> None:
+        self.sample, self.unit, self.spaced, self.whole = sample, unit, spaced, whole
         rows = [cells for _, cells in sample]
         data = [cells for cells in rows if any(map(is_number, cells))]
         if not data:
@@ -60,12 +63,17 @@ class Head:
             return start
         if doubt := _odd_text(cells, below) or _odd_numbers(cells, below):
             raise InputError(f"{self.unit} {line}{doubt}; give --header or --no-header")
+        if self.spaced and options.get("label") is None and self._is_size(start):
+            raise InputError(
+                f"{self.unit} {line} could be data, or the size of what follows: give --no-header "
+                "if it is data; otherwise delete it, or add the line of %%MatrixMarket above it"
+            )
         return None
 
-    def commented_names(self, comments: list[list[str]], options: ReadOptions) -> list[str]:
+    def commented_names(self, comments: list[Record], options: ReadOptions) -> list[str]:
         """NumPy writes its header as a comment."""
         if options.get("header") is not False:
-            for first, *others in reversed(comments):
+            for _, (first, *others) in reversed(comments):
                 names = [*filter(None, [first.lstrip("# ")]), *others]
                 if self._is_names(names):
                     return names
@@ -82,6 +90,23 @@ class Head:
                     f"where the table's is {self.width}"
                 )
         raise InputError("it holds no row of numbers")
+
+    def _is_size(self, start: int) -> bool:
+        """Whether a row gives the rows and columns of a matrix below, or its number of entries."""
+        first, *below = (cells for _, cells in self.sample[start:])
+        if len(below) < 3 or not all(re.fullmatch("[0-9]{1,9}", cell) for cell in first):
+            return False
+        match list(map(int, first)):
+            case [count, 2]:
+                fits = self.whole
+            case [height, width, count]:
+                fits = all(
+                    len(row) == 3 and _is_index(row[0], height) and _is_index(row[1], width)
+                    for row in below
+                )
+            case _:
+                return False
+        return fits and (count == len(below) or (not self.whole and count > len(below)))
 
     def _row_of_names(self) -> int | None:
         found = None
@@ -137,14 +162,12 @@ def _is_pandas_header(cells: list[str], below: list[tuple[str, ...]]) -> bool:
     """The names of a frame made from an array: nothing over the index, then 0, 1, 2…"""
     numbers = list(filter(is_number, cells))
     indexed = bool(below) and not cells[0] and all(map(str.isdigit, below[0]))
-    return indexed and len(numbers) > 1 and _counts_from("0", numbers)
+    return indexed and bool(numbers) and _counts_from("0", numbers)
 
 
 def _odd_text(cells: list[str], below: list[tuple[str, ...]]) -> str | None:
     """Text that sets the first row apart, as in "country,2019,2020"."""
-    numbers = list(filter(is_number, cells))
-    in_order = sorted(set(numbers), key=lambda text: (len(text), text))
-    ascending = len(numbers) > 1 and all(map(str.isdigit, numbers)) and numbers == in_order
+    ascending = _ascend(list(filter(is_number, cells)))
     for j, (cell, column) in enumerate(zip(cells, below), 1):
         if is_number(cell) or is_missing(cell):
             continue
@@ -157,16 +180,32 @@ def _odd_text(cells: list[str], below: list[tuple[str, ...]]) -> str | None:
 
 
 def _odd_numbers(cells: list[str], below: list[tuple[str, ...]]) -> str | None:
-    """A first row that counts its columns, above rows that make a coincidence unlikely."""
+    """Whole numbers that name the columns, as pandas's 0, 1, 2 do, or years above decimals."""
     numbers = list(filter(is_number, cells))
-    if len(numbers) < 2 or not below or not _counts_from(numbers[0], numbers):
+    if not numbers or not below:
         return None
     height = len(below[0])
     decimals = height > 1 and any(all(re.search("[.,]", cell) for cell in each) for each in below)
     alone = height > 9 and not any(cell in column for cell, column in zip(cells, below))
-    from_zero, long, unlike = numbers[0] == "0", len(numbers) > 2, decimals or alone
-    odd = (long or unlike) if from_zero else (long and unlike)
+    unlike = decimals or alone
+    if _counts_from("0", numbers):
+        odd = len(numbers) == len(cells) or len(numbers) > 2 or (len(numbers) > 1 and unlike)
+    elif numbers[-1] == "0" and _counts_from("0", numbers[:-1]):  # X and y, joined by pandas
+        odd = len(numbers) > 3 or (len(numbers) > 2 and unlike)
+    elif len(numbers) > 2 and _counts_from(numbers[0], numbers):
+        odd = unlike
+    else:
+        odd = _ascend(numbers) and decimals and height > 4
     return f" could be data or the column names {listed(numbers, 4)}" if odd else None
+
+
+def _ascend(numbers: list[str]) -> bool:
+    in_order = sorted(set(numbers), key=lambda text: (len(text), text))
+    return len(numbers) > 1 and all(map(str.isdigit, numbers)) and numbers == in_order
+
+
+def _is_index(cell: str, size: int) -> bool:
+    return bool(re.fullmatch("[0-9]{1,9}", cell)) and 0 < int(cell) <= size
 
 
 def _words(cells: list[str]) -> list[str]:

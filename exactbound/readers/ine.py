@@ -12,14 +12,19 @@ from exactbound.readers.source import File
 from exactbound.support.arrays import check_size
 from exactbound.system import System
 
-_BEGIN = re.compile(r"^[ \t]*begin(?=[ \t]*(?:$|[\d*#]))", re.M | re.I)
-_END = re.compile(r"(?<!\S)end(?!\S)", re.I)
-_COMMENT = re.compile(r"^[ \t]*(?:\*(?!\*{4})|%).*|#.*", re.M)
-_SIZE = re.compile(r"\s*(\d{1,18}|\*+)\s+(\d{1,18})\s+(?:integer|rational|real)(?!\S)", re.I)
-_LINEARITY = re.compile(
-    r"^[ \t]*(?:linearity|equality|partial_enum)\b(?![ \t]*[a-z])((?:\s+\d{1,18}(?!\S))*)",
-    re.M | re.I,
+_SIZE_WORDS = r"\s*(\d{1,18}|\*+)\s+(\d{1,18})\s+(?:integer|rational|real)(?!\S)"
+_SIZE = re.compile(_SIZE_WORDS, re.I)
+# Both programs read words, not lines, so a keyword counts wherever it stands outside a comment.
+_BEGIN = re.compile(
+    rf"^[ \t]*begin(?=[ \t]*(?:$|[\d*#]))|(?<!\S)begin(?={_SIZE_WORDS})", re.M | re.I
 )
+_END = re.compile(r"(?<!\S)end(?!\S)", re.I)
+_COMMENT = re.compile(rf"(?<!\S)(?!{_SIZE_WORDS})\*.*|^[ \t]*%.*|#.*", re.M | re.I)
+_LINEARITY = re.compile(
+    r"(?<!\S)(?:linearity|equality|partial_enum)\b(?![ \t]*[a-z])((?:[\s,]+\d{1,18}(?![^\s,]))*)",
+    re.I,
+)
+_KEYWORDS = re.compile(r"[HV]-representation|begin|end|hull|nonnegative|linearity|[\d,]+", re.I)
 
 
 def recognises(file: File) -> bool:
@@ -28,7 +33,7 @@ def recognises(file: File) -> bool:
 
 def read(file: File, options: ReadOptions) -> System:
     text = _COMMENT.sub("", file.text)
-    if _has_keyword(text, "V-representation.*|hull"):
+    if _lists_points(text):
         raise InputError("a V-representation lists points and rays; give an H-representation")
     if not (begin := _BEGIN.search(text)):
         raise InputError("no line says begin")
@@ -49,7 +54,7 @@ def read(file: File, options: ReadOptions) -> System:
         rows += [((0,) * j + (1,) + (0,) * (dimension - j), 1) for j in range(1, dimension + 1)]
         names += [f"x{j} nonnegative" for j in range(1, dimension + 1)]
         notes.append(f"nonnegative adds x ≥ 0 as the last {dimension:,} rows")
-    elif _has_keyword(text[end.end() :], "nonnegative"):
+    elif "nonnegative" in text[end.end() :].lower().split():
         notes.append("nonnegative after end is ignored, as lrs does")
     return System.from_scaled(
         (integers[1:] for integers, _ in rows),
@@ -106,24 +111,45 @@ def _rows(body: str, first: int, width: int) -> Iterator[tuple[int, list[str], b
 
 
 def _linearity(text: str, count: int) -> set[int]:
-    found = list(_LINEARITY.finditer(text))
-    if not found:
-        return set()
-    place = f"line {_line(text, found[-1].start())}"
-    if len(found) > 1:
-        raise InputError(f"{place}: linearity is given twice")
-    numbers = list(map(int, found[0][1].split()))
-    if not numbers or numbers[0] != len(numbers) - 1:
-        given = quoted(" ".join(found[0][1].split()))
-        raise InputError(f"{place}: linearity takes a count, then that many rows, not {given}")
-    for row in numbers[1:]:
+    """The rows that are equalities. lrs's own files may list them both before and after."""
+    lists: list[set[int]] = []
+    for found in _LINEARITY.finditer(text):
+        with at(f"line {_line(text, found.start())}"):
+            lists.append(_listed_rows(found[1].replace(",", " ").split(), count))
+            if lists[-1] != lists[0]:
+                raise InputError("linearity is given twice, with different rows")
+    return lists[0] if lists else set()
+
+
+def _listed_rows(words: list[str], count: int) -> set[int]:
+    if not words or int(words[0]) != len(words) - 1:
+        given = quoted(" ".join(words))
+        raise InputError(f"linearity takes a count, then that many rows, not {given}")
+    rows = list(map(int, words[1:]))
+    for row in rows:
         if not 1 <= row <= count:
-            raise InputError(f"{place}: linearity names row {row}, but the rows are 1 to {count}")
-    return set(numbers[1:])
+            raise InputError(f"linearity names row {row}, but the rows are 1 to {count}")
+    return set(rows)
 
 
-def _has_keyword(text: str, word: str) -> bool:
-    return bool(re.search(rf"^[ \t]*(?:{word})[ \t]*(?:$|\*)", text, re.M | re.I))
+def _lists_points(text: str) -> bool:
+    if re.search(r"(?<!\S)V-representation", text, re.I):
+        return True
+    stated = bool(re.search(r"(?<!\S)H-representation", text, re.I))
+    return _has_keyword(text, "hull", prose_is_safe=stated)
+
+
+def _has_keyword(text: str, keyword: str, prose_is_safe: bool = False) -> bool:
+    """Amid other words, lrs obeys a keyword that the writer may have meant as a remark."""
+    for found in re.finditer(rf"^(?=.*(?<!\S){keyword}(?!\S)).*", text, re.M | re.I):
+        if all(map(_KEYWORDS.fullmatch, found[0].split())):
+            return True
+        if not prose_is_safe:
+            raise InputError(
+                f"line {_line(text, found.start())}: {keyword} could be a keyword or a remark; "
+                "give it a line of its own, or start the line with *"
+            )
+    return False
 
 
 def _line(text: str, position: int) -> int:

@@ -16,7 +16,10 @@ _SPELLINGS = {"=>": ">=", "=<": "<=", "⩾": ">=", "⩽": "<=", "≧": ">=", "�
 _RELATION = re.compile(r"([<>=]=|=[<>]|[<>=≤≥⩾⩽≧≦])")
 _AFTER_A_TERM = re.compile(rf"[\w)\]}}'.]\s*{_RELATION.pattern}")
 _LABEL = re.compile(r"([^:<>=]+):")
-_NAME_LIST = re.compile(rf"({NAME}(?:\s*,\s*{NAME})+)\s*({_RELATION.pattern}.{{,99}})")
+_NAME_LIST = re.compile(rf"\s*{NAME}(?:\s*,\s*{NAME})+\s*")
+# Not a decimal comma, nor one within a subscript.
+_SEPARATOR = re.compile(r";|(?:(?<!\d),|,(?!\d))(?![\w,]*[\]}])")
+_DIRECTIONS = {"<": "<", "<=": "<", "≤": "<", ">": ">", ">=": ">", "≥": ">"}
 _TABLE_ROW = re.compile(r"[-+\d.,;\s]+$|[-+]?[\d.]+[\s,;]+[\d.]")
 
 
@@ -59,19 +62,47 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _rows(text: str, parser: Parser) -> Iterator[tuple[Linear, str]]:
-    """Each left side less its right side. Both 0 <= x <= 1 and x, y >= 0 make two rows."""
-    if several := _NAME_LIST.fullmatch(text):
-        for name in re.findall(NAME, several[1]):
-            yield from _rows(name + several[2], parser)
-        return
+    """Each left side less its right side. Each of 0 <= x <= 1 and x, y >= 0 makes two rows."""
     if "!=" in text or "≠" in text or "<>" in text:
         raise InputError("'not equal' is not a linear inequality")
     parts = _RELATION.split(text)
     if len(parts) == 1:
         raise InputError(f"{quoted(text)} has no >, >=, =, <= or <; start a comment with #")
-    sides = [parser.parse(part) for part in parts[::2]]
-    for left, relation, right in zip(sides, parts[1::2], sides[1:]):
-        yield parser.add(dict(left), right, -1), _SPELLINGS.get(relation, relation)
+    terms, relations = parts[::2], [_SPELLINGS.get(each, each) for each in parts[1::2]]
+    lists = [place for place, term in enumerate(terms) if _NAME_LIST.fullmatch(term)]
+    pieces = _SEPARATOR.split(text)
+    if len(lists) == 1:
+        _check_one_chain(terms, relations, lists[0])
+        for name in re.findall(NAME, terms[lists[0]]):
+            terms[lists[0]] = name
+            yield from _chain(terms, relations, parser)
+    elif not lists and len(pieces) > 1 and all(map(_RELATION.search, pieces)):
+        for piece in pieces:
+            yield from _rows(piece, parser)
+    else:
+        yield from _chain(terms, relations, parser)
+
+
+def _check_one_chain(terms: list[str], relations: list[str], place: int) -> None:
+    """A list of names stands for each of them, as in 0 <= s, t <= 1, unless that is in doubt."""
+    if place in (0, len(terms) - 1):
+        return
+    directions = {_DIRECTIONS.get(relation) for relation in relations}
+    names = re.findall(NAME, terms[place])
+    bounds = "".join(terms[:place] + terms[place + 1 :])
+    constant = not re.search(r"(?<![\d.])[^\W\d]", bounds)
+    if constant and directions in ({"<"}, {">"}) and len(set(names)) == len(names):
+        return
+    raise InputError(
+        f"{quoted(terms[place].strip())} could be a list in one chain, or the ends of two "
+        "inequalities: write one inequality a line"
+    )
+
+
+def _chain(terms: list[str], relations: list[str], parser: Parser) -> Iterator[tuple[Linear, str]]:
+    sides = [parser.parse(term) for term in terms]
+    for left, relation, right in zip(sides, relations, sides[1:]):
+        yield parser.add(dict(left), right, -1), relation
 
 
 def _check_names(columns: dict[str, int], exponents: list[str]) -> None:

@@ -8,6 +8,7 @@ from exactbound.errors import InputError
 from exactbound.readers.header import Head, filled_width
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.table import Record, Table
+from exactbound.readers.titles import check_titles
 from exactbound.support.arrays import check_size
 
 SAMPLE_ROWS = 100
@@ -20,15 +21,17 @@ def find_table(
     """`spaced` says that blanks part the cells, so that any title looks like a row of names."""
     stripped = ((line, list(map(str.strip, cells))) for line, cells in grid)
     rest = (record for record in stripped if any(record[1]))
-    comments, sample = _sample(rest, spaced)
-    head = Head(sample, unit, spaced)
+    comments, sample, whole = _sample(rest, spaced)
+    head = Head(sample, unit, spaced, whole)
     header = head.header(options)
     start = head.first_data() if header is None else header + 1
     names = head.commented_names(comments, options) if header is None else sample[header][1]
     names = names[: head.width] or [""] * head.width
     notes = [] if any(names) else ["no header"]
-    if above := [line for line, _ in sample[: start if header is None else header]]:
-        notes.append(f"title skipped ({unit} {listed(above, 3)})")
+    titles = sample[: start if header is None else header]
+    check_titles([*comments, *titles], options, unit, spaced, has_header=header is not None)
+    if titles:
+        notes.append(f"title skipped ({unit} {listed((line for line, _ in titles), 3)})")
     body = [cells for _, cells in sample[start:] if head.fits(cells)]
     blank = [j for j, name in enumerate(names) if not name and not any(row[j] for row in body)]
     rest = (record for record in rest if not _is_comment(record[1], spaced))
@@ -37,9 +40,9 @@ def find_table(
     )
 
 
-def _sample(records: Iterator[Record], spaced: bool) -> tuple[list[list[str]], list[Record]]:
-    """The comments above all else, and the first rows that are not comments."""
-    comments: list[list[str]] = []
+def _sample(records: Iterator[Record], spaced: bool) -> tuple[list[Record], list[Record], bool]:
+    """The comments above all else, the first other rows, and whether no more are left."""
+    comments: list[Record] = []
     sample: list[Record] = []
     size = 0
     for line, cells in records:
@@ -48,10 +51,10 @@ def _sample(records: Iterator[Record], spaced: bool) -> tuple[list[list[str]], l
             sample.append((line, cells))
             size += len(cells)
         elif not sample:
-            comments.append(cells)
+            comments.append((line, cells))
         if len(sample) == SAMPLE_ROWS or (size > SAMPLE_CELLS and len(sample) > 4):
-            break
-    return comments, sample
+            return comments, sample, False
+    return comments, sample, True
 
 
 def _is_comment(cells: list[str], spaced: bool) -> bool:

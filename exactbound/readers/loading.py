@@ -8,7 +8,7 @@ from typing import Unpack, cast
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at
-from exactbound.readers import frames, points
+from exactbound.readers import delimited, frames, points
 from exactbound.readers.formats import (
     ARRAY_OPTIONS,
     FORMATS,
@@ -139,8 +139,13 @@ def _right_side(rhs: FilePath | arrays.Numbers, options: ReadOptions) -> RightSi
         return RightSide(arrays.vector(rhs, "b", options.get("floats") or "binary"), "rhs")
     with _place(rhs):
         file = File(rhs)
-        spelling = ReadOptions(floats=options.get("floats"), decimal=options.get("decimal"))
-        return RightSide(_vector(FORMATS[detect(file)].read(file, spelling)), str(rhs))
+        name = detect(file)
+        reading = ReadOptions(
+            floats=options.get("floats"), decimal=options.get("decimal"), relation=">"
+        )
+        if name == "table":
+            reading |= delimited.without_questions(file.text)
+        return RightSide(_vector(FORMATS[name].read(file, reading)), str(rhs))
 
 
 def _vector(contents: Contents) -> Sequence[mpq]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from enum import Enum
 
 from gmpy2 import mpq
 
@@ -29,20 +30,42 @@ _BOUNDS = {
 Interval = tuple[mpq | None, mpq | None]
 
 
+class _Infinity(Enum):
+    PLUS = 1
+    MINUS = -1
+
+
+# The end that each type of row or bound can leave open.
+_OPEN_END = {
+    **dict.fromkeys(("L", "UP", "UI"), (_Infinity.PLUS,)),
+    **dict.fromkeys(("G", "LO", "LI"), (_Infinity.MINUS,)),
+}
+
+
 @dataclass
 class _Row:
     kind: str
     entries: dict[int, mpq] = field(default_factory=dict)
-    given: dict[str, mpq] = field(default_factory=dict)
+    given: dict[str, mpq | _Infinity] = field(default_factory=dict)
 
     @property
     def interval(self) -> Interval:
         b, spread = self.given.get("RHS", mpq(0)), self.given.get("RANGES")
+        if isinstance(b, _Infinity):
+            return None, None
         if spread is None:
             return None if self.kind == "L" else b, None if self.kind == "G" else b
-        if self.kind == "L" or (self.kind == "E" and spread < 0):
-            return b - abs(spread), b
-        return b, b + abs(spread)
+        negative = spread is _Infinity.MINUS if isinstance(spread, _Infinity) else spread < 0
+        width = None if isinstance(spread, _Infinity) else abs(spread)
+        if self.kind == "L" or (self.kind == "E" and negative):
+            return None if width is None else b - width, b
+        return b, None if width is None else b + width
+
+    def opens(self, section: str) -> tuple[_Infinity, ...]:
+        """The infinities that a section may give, since they only take a limit away."""
+        if section == "RANGES" or self.kind == "N":
+            return tuple(_Infinity)
+        return _OPEN_END.get(self.kind, ())
 
 
 @dataclass
@@ -91,9 +114,7 @@ class _Model:
             self._bound(card.kind, *card.pairs[0])
         else:
             for row, value in card.pairs:
-                if card.section in self._row(row).given:
-                    raise InputError(f"{card.section} gives row {quoted(row)} twice")
-                self._row(row).given[card.section] = self.numerals.one(value)
+                self._side(card.section, row, value)
 
     def system(self, layout: str) -> System:
         rows = {name: row for name, row in self.rows.items() if row.kind != "N"}
@@ -149,6 +170,14 @@ class _Model:
                 raise InputError(f"column {quoted(name)} has two entries in row {quoted(row)}")
             self._row(row).entries[column.index] = self.numerals.one(value)
 
+    def _side(self, section: str, name: str, text: str) -> None:
+        row = self._row(name)
+        if section in row.given:
+            raise InputError(f"{section} gives row {quoted(name)} twice")
+        row.given[section] = self._limit(text, row.opens(section), name)
+        if row.kind != "N" and len(row.given) == 2 and isinstance(row.given["RHS"], _Infinity):
+            raise InputError(f"row {quoted(name)} has a range about an infinite right side")
+
     def _bound(self, kind: str, name: str, text: str) -> None:
         if kind in ("SC", "SI"):
             raise InputError(f"{quoted(name)} is semi-continuous ({kind}), which is not convex")
@@ -156,7 +185,10 @@ class _Model:
             raise InputError(f"column {quoted(name)} is not declared in COLUMNS")
         if kind not in _BOUNDS:
             raise InputError(f"the bound type {quoted(kind)} is not one of {', '.join(_BOUNDS)}")
-        value = None if kind in VALUELESS_BOUNDS else self._bound_value(kind, name, text)
+        limit = (
+            None if kind in VALUELESS_BOUNDS else self._limit(text, _OPEN_END.get(kind, ()), name)
+        )
+        value = None if isinstance(limit, _Infinity) else limit
         ends = (mpq(0), mpq(1)) if kind == "BV" else (value, value)
         self.columns[name].given.update(zip(_BOUNDS[kind], ends))
         if kind in ("LI", "UI", "BV"):
@@ -164,18 +196,15 @@ class _Model:
         if kind == "MI":
             self._applied("MI leaves the upper bound alone for", name)
 
-    def _bound_value(self, kind: str, name: str, text: str) -> mpq | None:
-        """None for infinity on the side that the bound leaves open."""
-        outward = {"UP": 1, "UI": 1, "LO": -1, "LI": -1}.get(kind, 0)
-        if outward and re.fullmatch(
-            r"\+?inf(inity)?" if outward > 0 else "-inf(inity)?", text, re.I
-        ):
-            return None
+    def _limit(self, text: str, allowed: tuple[_Infinity, ...], name: str) -> mpq | _Infinity:
+        infinity = _Infinity.MINUS if text.startswith("-") else _Infinity.PLUS
+        if infinity in allowed and re.fullmatch(r"[-+]?inf(inity)?", text, re.I):
+            return infinity
         value = self.numerals.one(text)
-        if outward * value < INFINITE_BOUND:
+        if infinity not in allowed or abs(value) < INFINITE_BOUND:
             return value
         self._applied("a bound of 1e30 or more is no bound for", name)
-        return None
+        return infinity
 
     def _interval(self, name: str, column: _Column) -> Interval:
         if column.marked and not column.given:

@@ -9,6 +9,8 @@ from exactbound.readers.source import lines
 
 SECTIONS = ("ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS")
 OBJECTIVE_SECTIONS = ("NAME", "OBJSENSE", "OBJNAME", "QUADOBJ", "QMATRIX")
+# Solvers write these even when they have nothing to put in them.
+UNSUPPORTED_SECTIONS = ("SOS", "SETS", "INDICATORS", "GENCONS", "LAZYCONS", "USERCUTS")
 VALUELESS_BOUNDS = ("FR", "MI", "PL", "BV")
 
 _FIXED = re.compile(r" (..) (.{8})  (.{8})  (.{12})   (.{8})  (.{12})")
@@ -44,7 +46,7 @@ def read_cards(text: str) -> tuple[list[Card], str]:
 
 
 def _data_lines(text: str) -> Iterator[tuple[int, str, str]]:
-    section = None
+    section, opened = None, 0
     for number, line in enumerate(map(str.rstrip, lines(text)), 1):
         if not line or line[0] == "*":
             continue
@@ -52,18 +54,24 @@ def _data_lines(text: str) -> Iterator[tuple[int, str, str]]:
         if line[0].isspace() and section is not None:
             if section in SECTIONS:
                 yield number, section, line
+            elif section in UNSUPPORTED_SECTIONS:
+                raise _unsupported(opened, section)
         elif word == "ENDATA":
             return
         elif word in SECTIONS and len(_uncommented(f"- {line}", set()).split()) > 2:
             raise InputError(f"line {number}: a data line must start with a blank")
-        elif word in SECTIONS + OBJECTIVE_SECTIONS:
-            section = word
+        elif word in SECTIONS + OBJECTIVE_SECTIONS + UNSUPPORTED_SECTIONS:
+            section, opened = word, number
         elif section != "OBJSENSE" or word[:3] not in ("MAX", "MIN"):
-            raise InputError(
-                f"line {number}: the section {quoted(word)} is not supported; "
-                f"linear constraints are given by {', '.join(SECTIONS)}"
-            )
+            raise _unsupported(number, word)
     raise InputError("no line says ENDATA: the file is cut short")
+
+
+def _unsupported(number: int, section: str) -> InputError:
+    return InputError(
+        f"line {number}: the section {quoted(section)} is not supported; "
+        f"linear constraints are given by {', '.join(SECTIONS)}"
+    )
 
 
 def _uncommented(line: str, declared: set[str]) -> str:

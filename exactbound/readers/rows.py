@@ -1,6 +1,6 @@
 """A matrix as a reader finds it, before the options say what its rows mean."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -54,6 +54,15 @@ class Rows:
         for column, entry in integers.items():
             entries[column] = entry
         return entries
+
+    def entry(self, row: int, column: int) -> int:
+        integers = self.numerators[row]
+        return integers.get(column, 0) if isinstance(integers, dict) else int(integers[column])
+
+    def columns_of(self, row: int) -> Iterable[int]:
+        """The columns in which a row may be other than zero."""
+        integers = self.numerators[row]
+        return sorted(integers) if isinstance(integers, dict) else range(self.width)
 
     def vector(self) -> Sequence[mpq]:
         """The entries of a matrix that has one row or one column."""

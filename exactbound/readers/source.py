@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import math
 import re
 import sys
 import zlib
@@ -41,10 +42,16 @@ class File:
     @cached_property
     def text(self) -> str:
         """The contents, with every line end a line feed."""
-        # Mathematics scores badly as prose, so the order of ENCODINGS decides, not the score.
-        fits = from_bytes(self.data, cp_isolation=ENCODINGS, threshold=float("inf"))
-        text = str(min(fits, key=lambda fit: ENCODINGS.index(fit.encoding), default="\0"))
-        if "\0" in text:
+        # Mathematics scores badly as prose. With scoring off, the first encoding to fit is taken.
+        decoded = from_bytes(
+            self.data,
+            cp_isolation=ENCODINGS,
+            threshold=math.inf,
+            steps=1,
+            chunk_size=1,
+            preemptive_behaviour=False,
+        ).best()
+        if decoded is None or "\0" in (text := str(decoded)):
             raise InputError("it is not text in UTF-8, UTF-16 with its mark, or Windows-1252")
         if not text or text.isspace():
             raise InputError("it is empty")

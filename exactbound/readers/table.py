@@ -64,7 +64,10 @@ def interpret(table: Table, options: ReadOptions) -> Points | Rows:
         refuse_options(options, CLASS_OPTIONS, "is for labelled data: name the column with --label")
         return _unlabelled(table, columns, options)
     label = columns.find(options["label"], "--label")
-    return labelled_points(table, columns, label, options)
+    points = labelled_points(table, columns, label, options)
+    if options.get("columns") is None:
+        columns.refuse_record_numbers(points.features)
+    return points
 
 
 def labelled_points(table: Table, columns: Columns, label: int, options: ReadOptions) -> Points:

@@ -25,7 +25,9 @@ def recognises_npz(file: File) -> bool:
 
 
 def recognises_mat(file: File) -> bool:
-    return file.data.startswith(b"MATLAB") and file.data[126:128] in (b"IM", b"MI")
+    """Version 4 has no signature. A .mat file of text, as from save -ascii, is a table."""
+    signed = file.data.startswith(b"MATLAB") and file.data[126:128] in (b"IM", b"MI")
+    return signed or (file.suffix == ".mat" and b"\0\0" in file.data[:20])
 
 
 def read_npz(file: File, options: ReadOptions) -> Points | Rows:

@@ -115,7 +115,7 @@ def test_a_bad_or_ambiguous_table_is_refused_with_its_place(refusal, text, messa
     ("text", "options", "expected"),
     [
         ("0.5\n0.25\n", {}, [[0.5], [0.25]]),
-        ("0,1\n1,0\n", {}, [[0, 1], [1, 0]]),
+        ("1,0\n0,1\n", {}, [[1, 0], [0, 1]]),
         ("0,1,2\n3,4,5\n", {"header": False}, [[0, 1, 2], [3, 4, 5]]),
         ("1,2,3\n4,5,6\n", {}, [[1, 2, 3], [4, 5, 6]]),
         ("$1,$2\n3,4\n", {"header": True}, [[3, 4]]),
