@@ -23,7 +23,7 @@ LAYERS = [
     {"steps"},
     {"readers"},
     {"volumes"},
-    {"feasibility", "runs"},
+    {"feasibility", "runs", "estimators"},
     {"auditing", "gauge", "witness", "polytope"},
     {"bounds"},
     {"certificate", "unsound"},

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from math import lcm
 from random import Random
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from exactbound.crosscheck.instances import Instance, check_quantity
+from exactbound.crosscheck.instances import Instance, Quantity, check_quantity
 from exactbound.errors import InputError
 from exactbound.exact.numbers import whole_number
 
@@ -16,9 +16,13 @@ Matrix = list[list[Any]]
 
 
 def hard_instances(
-    quantity: str, count: int = 30, *, seed: int = 0, dtype: Any = "float64"
+    quantity: Quantity,
+    count: int = 30,
+    *,
+    seed: int = 0,
+    dtype: Literal["float32", "float64"] | type[np.floating[Any]] = "float64",
 ) -> list[Instance]:
-    """Instances from each family in turn, hard for the precision of `dtype`.
+    """`count` instances from each family in turn, fixed by `seed`, and hard for `dtype`.
 
     >>> first, second = hard_instances("determinant", 2)
     >>> print(first.name, first.answer, second.name, second.answer, sep="; ")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import prod
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from flint import fmpz_mat
@@ -16,6 +16,7 @@ from exactbound.exact.projectors import Direction, residual
 from exactbound.support import arrays
 from exactbound.system import System
 
+Quantity = Literal["volume", "determinant", "rank", "kappa", "projection"]
 # The quantities that are irrational in general, so that the exact answer is their square.
 ROOTS = ("volume", "kappa")
 
@@ -25,13 +26,13 @@ class Instance:
     """A routine's arguments and the exact `answer`; for a volume or κ, the answer squared."""
 
     name: str
-    quantity: str
+    quantity: Quantity
     arguments: tuple[np.ndarray[Any, Any], ...]
     answer: mpq | Vector
 
     @classmethod
     def of(
-        cls, quantity: str, given: Any, name: str = "the instance", floats: Floats = "binary"
+        cls, quantity: Quantity, given: Any, name: str = "the instance", floats: Floats = "binary"
     ) -> "Instance":
         """From a matrix, or for a projection from a pair: the rows and the vector to project."""
         check_quantity(quantity)
@@ -53,9 +54,11 @@ def check_quantity(quantity: str) -> None:
 
 
 def _array(rows: tuple[Vector, ...], given: Any) -> np.ndarray[Any, Any]:
-    """The user's own floats, or else the doubles nearest to the entries."""
-    if isinstance(given, np.ndarray) and given.dtype.kind == "f":
+    """The user's own array, in its own type, or else the doubles nearest to the entries."""
+    if isinstance(given, np.ndarray) and given.dtype.kind in "fiuO":
         return np.array(given).reshape(len(rows), -1)
+    if hasattr(given, "to_numpy") and given.to_numpy().dtype.kind in "fiu":
+        return _array(rows, given.to_numpy())
     try:
         return np.array([[int(x.numerator) / int(x.denominator) for x in row] for row in rows])
     except OverflowError:

@@ -1,7 +1,7 @@
-"""A model of scikit-learn's Perceptron in its own floating point, confirmed against each fit."""
+"""A model of scikit-learn's training loop in its own floating point, confirmed against each fit."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -9,74 +9,35 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exactbound.crosscheck import kernels
-from exactbound.crosscheck.kernels import Places, Reals
 from exactbound.errors import InputError, NotDecided, import_extra
+from exactbound.estimators.training import Call, Places, Reals, Task, Training, refusals
 
-SPARSE_DECAY = 0.01
 _SEEDS = 2**31 - 1
 
 
-@dataclass(frozen=True)
-class Training:
-    """The data as the library holds it, and its own fit to them."""
-
-    fitted: Any
-    rows: tuple[Places, Places, Reals]
-    classes: Places
-    sample_weights: Reals
-    class_weights: Reals
-    decay: float
-    seeds: list[int]
-
-
-@dataclass(frozen=True)
-class Task:
-    """One class against the other, or against the rest: row `number` of `coef_`."""
-
-    training: Training
-    number: int
-
-    @property
-    def alone(self) -> bool:
-        return len(self.training.seeds) == 1
-
-    @property
-    def positive(self) -> int:
-        return 1 if self.alone else self.number
-
-    @property
-    def signs(self) -> Reals:
-        return np.where(self.training.classes == self.positive, 1.0, -1.0)
-
-    @property
-    def weighted(self) -> kernels.Flags:
-        """The rows to which a class weight applies: "the rest" has none."""
-        return np.asarray((self.signs > 0) | self.alone)
-
-    def orders(self) -> Iterator[Places]:
-        """Each epoch's order. The library applies one permutation again and again."""
-        fitted, order = self.training.fitted, np.arange(len(self.training.classes))
-        seed = self.training.seeds[self.number]
-        shuffle = kernels.permutation(len(order), seed) if fitted.shuffle else order
-        for _ in range(fitted.max_iter):
-            yield (order := order[shuffle])
-
-
 class Patience:
-    """The stopping rule, in floats or in rationals: too many epochs with too little progress."""
+    """The stopping rule: too many epochs in a row whose loss gains too little on the best."""
 
     def __init__(self, tolerance: Any, limit: int) -> None:
         self.tolerance, self.limit = tolerance, limit
-        self.best: Any = None
+        self.best: tuple[Any, Any] | None = None
         self.idle = 0
 
-    def exhausted(self, loss: Any) -> bool:
+    def exhausted(self, lower: Any, upper: Any) -> bool | None:
+        """Whether to stop after a loss between these; None if that is too little to go on."""
         if self.tolerance is None:
             return False
-        self.idle = (
-            self.idle + 1 if self.best is not None and loss > self.best - self.tolerance else 0
-        )
-        self.best = loss if self.best is None else min(self.best, loss)
+        if self.best is None:
+            self.best = lower, upper
+            return False
+        best_lower, best_upper = self.best
+        if lower > best_upper - self.tolerance:
+            self.idle += 1
+        elif upper <= best_lower - self.tolerance:
+            self.idle = 0
+        else:
+            return None
+        self.best = min(best_lower, lower), min(best_upper, upper)
         return self.idle >= self.limit
 
 
@@ -89,96 +50,142 @@ class Epoch(NamedTuple):
     stalled: bool
 
 
-def epochs(task: Task) -> Iterator[Epoch]:
-    training, fitted, signs = task.training, task.training.fitted, task.signs
-    dtype = training.rows[2].dtype
-    by_class = np.where(task.weighted, training.class_weights[training.classes], 1).astype(dtype)
-    steps = float(fitted.eta0) * (by_class * training.sample_weights).astype(float)
-    w, intercept = np.zeros(fitted.n_features_in_, dtype), 0.0
-    patience = Patience(None if fitted.tol is None else float(fitted.tol), fitted.n_iter_no_change)
-    for order in task.orders():
-        margins, loss, intercept = kernels.library_epoch(
-            training.rows, order, signs, steps, w, intercept, training.decay
-        )
-        stalled = patience.exhausted(loss / len(order))
-        yield Epoch(margins, w, intercept, stalled)
-        if stalled:
-            return
+@dataclass(frozen=True)
+class LibraryFit:
+    """A copy of the classifier, fitted by the library. `seeds` has a list for each call."""
+
+    training: Training
+    fitted: Any
+    partial: bool
+    seeds: list[list[int]]
+
+    @classmethod
+    def of(cls, training: Training, calls: Sequence[Call], partial: bool) -> "LibraryFit":
+        classifier = training.classifier
+        if classifier.shuffle and classifier.random_state is None:
+            raise InputError("a shuffle with random_state=None cannot be replayed; give it a seed")
+        draws = 2 if len(training.classes) == 2 else len(training.classes)
+        random_state = _state_before(classifier, draws * len(calls))
+        fitted = _fit_copy(training, calls, partial, deepcopy(random_state))
+        _check_same_fit(classifier, fitted)
+        seeds = [_seeds(random_state, len(training.classes)) for _ in calls]
+        return cls(training, fitted, partial, seeds)
+
+    @property
+    def most_epochs(self) -> int:
+        return len(self.seeds) if self.partial else int(self.fitted.max_iter)
+
+    @property
+    def tolerance(self) -> float | None:
+        """Each call of `partial_fit` is one epoch, so no rule stops it."""
+        return None if self.partial or self.fitted.tol is None else float(self.fitted.tol)
+
+    def orders(self, task: Task) -> Iterator[Places]:
+        """Each epoch's order. Within a call the library applies one permutation again and again."""
+        for rows, seeds in zip(self.training.calls, self.seeds):
+            order, shuffle = np.arange(rows.start, rows.stop), np.arange(len(rows))
+            if self.fitted.shuffle:
+                shuffle = kernels.permutation(len(rows), seeds[task.number])
+            for _ in range(1 if self.partial else self.most_epochs):
+                order = order[shuffle]
+                yield order
+
+    def epochs(self, task: Task) -> Iterator[Epoch]:
+        training, fitted = self.training, self.fitted
+        w, intercept = task.initial[:-1], float(task.initial[-1])
+        weights = task.by_class(training.class_weights).astype(w.dtype) * training.sample_weights
+        steps = float(fitted.eta0) * weights.astype(float)
+        loop = kernels.Loop.of(task, training.points, steps)
+        patience = Patience(self.tolerance, fitted.n_iter_no_change)
+        for order in self.orders(task):
+            margins, loss, intercept = kernels.library_epoch(loop, order, w, intercept)
+            stalled = bool(patience.exhausted(loss / len(order), loss / len(order)))
+            stored = float(fitted.intercept_.dtype.type(intercept))
+            intercept = stored if self.partial else intercept
+            yield Epoch(margins, w, stored, stalled)
+            if stalled:
+                return
+
+    def confirmed(self) -> list[tuple[int, bool]]:
+        """Each task's number of epochs and whether it stalled, if the model gives this fit."""
+        endings, same = [], True
+        for task in self.training.tasks:
+            for count, last in enumerate(self.epochs(task), 1):  # noqa: B007
+                pass
+            same &= np.array_equal(last.coefficients, self.fitted.coef_[task.number])
+            same &= last.intercept == self.fitted.intercept_[task.number]
+            endings.append((count, last.stalled))
+        if not same or (not self.partial and max(endings)[0] != self.fitted.n_iter_):
+            version = import_extra("sklearn", "sklearn").__version__
+            raise NotDecided(
+                f"the model of the training loop does not reproduce this fit by scikit-learn "
+                f"{version} bit for bit, so its decisions cannot be checked; the model is of 1.9"
+            )
+        return endings
 
 
-def confirmed(training: Training) -> list[tuple[int, bool]]:
-    """Each task's number of epochs and whether it stalled, if the model gives the library's fit."""
-    fitted, endings, same = training.fitted, [], True
-    for number in range(len(training.seeds)):
-        for count, last in enumerate(epochs(Task(training, number)), 1):  # noqa: B007
-            pass
-        intercept = fitted.intercept_.dtype.type(last.intercept)
-        same &= last.coefficients.tobytes() == fitted.coef_[number].tobytes()
-        same &= intercept.tobytes() == fitted.intercept_[number].tobytes()
-        endings.append((count, last.stalled))
-    if not same or max(endings)[0] != fitted.n_iter_:
-        version = import_extra("sklearn", "sklearn").__version__
-        raise NotDecided(
-            f"the model of Perceptron does not reproduce this fit by scikit-learn {version} bit "
-            "for bit, so its decisions cannot be checked; the model is of version 1.9"
-        )
-    return endings
-
-
-def train(estimator: Any, X: Any, y: Any, sample_weight: Any) -> Training:
-    """Fit a copy of the estimator, and gather what its training loop is given."""
-    _check_settings(estimator)
-    from scipy.sparse import csr_array, issparse
-    from sklearn.utils import check_array, column_or_1d, compute_class_weight
-
-    fitted = _fit_copy(estimator, X, y, sample_weight)
-    X = check_array(X, accept_sparse="csr", dtype=[np.float64, np.float32])
-    y, matrix = column_or_1d(y), csr_array(X)
-    weights = np.asarray(1 if sample_weight is None else sample_weight, dtype=X.dtype)
-    return Training(
-        fitted,
-        (matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data.copy()),
-        np.searchsorted(fitted.classes_, y),
-        np.broadcast_to(weights, len(y)),
-        compute_class_weight(fitted.class_weight, classes=fitted.classes_, y=y),
-        (SPARSE_DECAY if issparse(X) else 1.0) * bool(fitted.fit_intercept),
-        _seeds(deepcopy(estimator.random_state), len(fitted.classes_)),
-    )
-
-
-def _check_settings(estimator: Any) -> None:
-    if not isinstance(estimator, import_extra("sklearn.linear_model", "sklearn").Perceptron):
-        raise InputError(f"expected a scikit-learn Perceptron, not {type(estimator).__name__}")
-    if estimator.penalty is not None:
-        raise InputError("a penalty shrinks the weights, which is not modelled; use penalty=None")
-    if estimator.early_stopping:
-        raise InputError("early_stopping is not modelled")
-    if estimator.shuffle and estimator.random_state is None:
-        raise InputError("a shuffle with random_state=None cannot be replayed; give it a seed")
-
-
-def _fit_copy(estimator: Any, X: Any, y: Any, sample_weight: Any) -> Any:
+def _fit_copy(training: Training, calls: Sequence[Call], partial: bool, random_state: Any) -> Any:
     from sklearn.base import clone
     from sklearn.exceptions import ConvergenceWarning
 
-    try:
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            fitted = clone(estimator).set_params(verbose=0).fit(X, y, sample_weight=sample_weight)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"scikit-learn refuses this fit: {error}") from None
-    if hasattr(estimator, "coef_") and not (
-        np.array_equal(estimator.coef_, fitted.coef_)
-        and np.array_equal(estimator.intercept_, fitted.intercept_)
-    ):
-        raise InputError(
-            "the estimator's coefficients are not those of one fresh fit to this data; "
-            "pass the data and sample_weight that it was fitted to, or an unfitted estimator"
-        )
+    fitted = clone(training.classifier).set_params(verbose=0, random_state=random_state)
+    with refusals(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        for X, y, weights in calls:
+            if partial:
+                fitted.partial_fit(X, y, classes=training.classes, sample_weight=weights)
+            else:
+                fitted.fit(X, y, sample_weight=weights, **_initial_keywords(training))
     return fitted
 
 
+def _initial_keywords(training: Training) -> dict[str, Reals]:
+    initial = training.initial
+    if not initial.any():
+        return {}
+    # Copies, since the library trains in the arrays that it is given.
+    return {"coef_init": initial[:, :-1].copy(), "intercept_init": initial[:, -1].copy()}
+
+
+def _check_same_fit(classifier: Any, fitted: Any) -> None:
+    if not hasattr(classifier, "coef_"):
+        return
+    given = classifier.coef_.toarray() if hasattr(classifier.coef_, "toarray") else classifier.coef_
+    same_intercept = np.array_equal(classifier.intercept_, fitted.intercept_)
+    if same_intercept and np.array_equal(given, fitted.coef_):
+        return
+    advice = "pass the data, weights and coef_init that it was fitted with"
+    if classifier.warm_start:
+        advice = "under warm_start, pass the weights that its last fit began from as coef_init"
+    elif classifier.shuffle and isinstance(classifier.random_state, np.random.RandomState):
+        advice += ", and draw nothing from its RandomState between the fit and the check"
+    raise InputError(
+        f"the estimator's coefficients are not those of one fresh fit to this data; {advice}; "
+        "or pass an unfitted estimator"
+    )
+
+
+def _state_before(classifier: Any, draws: int) -> Any:
+    """The `random_state` that a fit begins with. One that is over has used up some draws.
+
+    The Mersenne Twister deals from a block of words, so its place in the block can be set back.
+    `_check_same_fit` confirms the result.
+    """
+    random_state = deepcopy(classifier.random_state)
+    used = hasattr(classifier, "coef_") and classifier.shuffle
+    if used and isinstance(random_state, np.random.RandomState):
+        state: Any = random_state.get_state(legacy=False)
+        if state["state"].get("pos", 0) < draws or state["bit_generator"] != "MT19937":
+            raise InputError(
+                "the estimator's RandomState has moved on, and cannot be set back to before its "
+                "fit; pass an unfitted estimator"
+            )
+        state["state"]["pos"] -= draws
+        random_state.set_state(state)
+    return random_state
+
+
 def _seeds(random_state: Any, classes: int) -> list[int]:
-    """The shuffle's seed for each task: the second draw of its generator."""
+    """The shuffle's seed for each task of one call: the second draw of its generator."""
     source = random_state
     if not isinstance(source, np.random.RandomState):
         source = np.random.RandomState(random_state or 0)

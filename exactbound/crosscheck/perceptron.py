@@ -1,158 +1,174 @@
-"""Checking a fit of scikit-learn's Perceptron against the same algorithm in exact arithmetic."""
+"""Checking a fit by scikit-learn against the same algorithm in exact arithmetic."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from exactbound.crosscheck.base import Check
 from exactbound.errors import InputError
-from exactbound.exact.rounding import shown
-from exactbound.feasibility import decide
+from exactbound.estimators.settings import Estimator, classifier_of, features
+from exactbound.support.answers import Answer
+from exactbound.support.arrays import Labels, Matrix, Numbers
 from exactbound.support.budget import Budget
+from exactbound.support.keywords import public
 
 if TYPE_CHECKING:
-    from exactbound.crosscheck.exact_data import ExactData
     from exactbound.crosscheck.exact_fit import ExactFit
-    from exactbound.crosscheck.library import Task
+    from exactbound.crosscheck.library import LibraryFit
+    from exactbound.estimators.training import Call
 
-SHOWN_WEIGHTS = 6
+Batch = tuple[Matrix, Labels] | tuple[Matrix, Labels, Numbers | None]
 
 
 @dataclass(frozen=True)
 class ClassCheck:
-    """The run for the class `label`: what the library did, and the two exact replays.
+    """The run for the class `label`: what the library did, and the two exact runs.
 
-    `stalled` tells whether the library stopped for lack of progress, or else at `max_iter`.
-    `mistakes` counts the rows that its final weights get wrong, and `separable` whether any
-    weights get all right (None if not decided); both read the data as decimals.
+    `stalled` tells whether the library stopped for lack of progress. `mistakes` counts the rows
+    of nonzero weight that its own scores put on the wrong side; as in `predict`, 0 is negative.
     """
 
-    label: Any
+    label: object
     coefficients: tuple[float, ...]
     intercept: float
     epochs: int
     stalled: bool
     mistakes: int
-    separable: bool | None
     decimal: "ExactFit"
     binary: "ExactFit"
+    _separable: Callable[[], bool | None] = field(repr=False, compare=False)
+
+    @cached_property
+    def separable(self) -> bool | None:
+        """Whether some weights make no mistake, on the data as decimals; None if not decided."""
+        return self._separable()
 
 
 @dataclass(frozen=True, repr=False)
-class PerceptronCheck(Check):
+class PerceptronCheck(Answer):
     """One run for two classes; for more, one for each class against the rest.
 
-    On sparse input the library runs another algorithm, with a `damped_intercept`.
+    On sparse input the library runs another algorithm, with a `damped_intercept`. `mistakes`
+    counts the rows of nonzero weight that `predict` gets wrong.
     """
 
     runs: tuple[ClassCheck, ...]
     damped_intercept: bool
+    mistakes: int
+    library: "LibraryFit" = field(compare=False)
 
     @property
     def agrees(self) -> bool:
         """Whether every decision is the exact one, under both readings of the data."""
         return not any(run.decimal.parting or run.binary.parting for run in self.runs)
 
+    @property
+    def answer(self) -> bool:
+        return self.agrees
+
     def lines(self) -> Iterator[str]:
-        verb = "makes every decision of" if self.agrees else "parts from"
-        yield f"scikit-learn's Perceptron {verb} the exact run."
-        if self.damped_intercept:
-            yield "The input is sparse, so the intercept takes steps 1/100 the size, in both."
-        for run in self.runs:
-            rival = "the other" if len(self.runs) == 1 else "the rest"
-            yield f"Class {run.label!r} against {rival}:"
-            yield from (f"  {line}" for line in _account(run))
+        from exactbound.crosscheck.account import account
+
+        return account(self)
 
 
+@public
 def check_perceptron(
-    estimator: Any, X: Any, y: Any, *, sample_weight: Any = None, time_limit: float | None = None
+    estimator: Estimator,
+    X: Matrix | None = None,
+    y: Labels | None = None,
+    *,
+    sample_weight: Numbers | None = None,
+    coef_init: Matrix | Numbers | None = None,
+    intercept_init: Numbers | float | None = None,
+    partial_fit: Iterable[Batch] | None = None,
+    classes: Labels | None = None,
+    time_limit: float | None = None,
 ) -> PerceptronCheck:
     """Fit a copy of the estimator, replay the fit exactly, and compare each decision.
 
-    A setting that is not modelled raises InputError, and a fit that the model does not reproduce
-    bit for bit raises NotDecided. `time_limit` applies to deciding whether a separator exists.
+    The estimator is scikit-learn's `Perceptron`; its `SGDClassifier` with the perceptron or hinge
+    loss, a constant rate and no penalty; or a `Pipeline` that ends in either. Any other raises
+    InputError, and a fit that the model does not reproduce bit for bit raises NotDecided.
+
+    sample_weight, coef_init, intercept_init: as for the classifier's `fit`
+    partial_fit: in place of X and y, the (X, y) or (X, y, sample_weight) of each call in turn
+    classes: as for `partial_fit`; by default, the labels that occur
+    time_limit: seconds for the check, and as many for deciding whether a separator exists
     """
-    from exactbound.crosscheck.exact_data import ExactData
-    from exactbound.crosscheck.exact_fit import replay
-    from exactbound.crosscheck.library import Task, confirmed, train
+    classifier = classifier_of(estimator)
+    from exactbound.crosscheck.library import LibraryFit
+    from exactbound.estimators.training import Call, Training, refusals
     from exactbound.support.compiled import announcing
 
-    Budget.of(time_limit)  # refuse a bad limit before any work
-    training = train(estimator, X, y, sample_weight)
-    fitted, runs = training.fitted, []
+    if partial_fit is not None:
+        if any(given is not None for given in (X, y, sample_weight, coef_init, intercept_init)):
+            raise InputError("partial_fit lists all the data and starts at 0; give nothing else")
+        if classifier is not estimator:
+            raise InputError("a Pipeline has no partial_fit; pass its classifier and its features")
+        calls = _calls(partial_fit)
+    elif X is None or y is None or classes is not None:
+        raise InputError("give X and y for one fit, or partial_fit and perhaps classes")
+    else:
+        with refusals():
+            calls = [Call(features(estimator, X, y), y, sample_weight)]
+    training = Training.of(classifier, calls, classes, coef_init, intercept_init)
+    library = LibraryFit.of(training, calls, partial=partial_fit is not None)
     with announcing():
-        endings = confirmed(training)
-        decimal, binary = ExactData(training, "decimal"), ExactData(training, "binary")
-        for number, ending in enumerate(endings):
-            task = Task(training, number)
-            w, intercept = fitted.coef_[number], float(fitted.intercept_[number])
-            mistakes = decimal.mistakes(task, w, intercept)
-            budget = Budget.of(time_limit).share(1 / len(endings))
-            runs.append(
-                ClassCheck(
-                    fitted.classes_.tolist()[task.positive],
-                    tuple(w.tolist()),
-                    intercept,
-                    *ending,
-                    mistakes,
-                    not mistakes or _separable(task, decimal, budget),
-                    replay(task, decimal),
-                    replay(task, binary),
-                )
+        return _checked(library, calls, time_limit)
+
+
+def _calls(batches: Iterable[Any]) -> list["Call"]:
+    from exactbound.estimators.training import Call
+
+    calls = []
+    for number, batch in enumerate(batches, 1):
+        if not isinstance(batch, tuple | list) or len(batch) not in (2, 3):
+            raise InputError(f"call {number} of partial_fit is not (X, y) or (X, y, sample_weight)")
+        calls.append(Call(*batch))
+    if not calls:
+        raise InputError("partial_fit lists no call")
+    return calls
+
+
+def _checked(
+    library: "LibraryFit", calls: Sequence["Call"], time_limit: float | None
+) -> PerceptronCheck:
+    import numpy as np
+
+    from exactbound.crosscheck.exact_fit import exact_fit
+    from exactbound.crosscheck.separation import separable
+    from exactbound.estimators.exact_data import ExactData
+
+    training, fitted = library.training, library.fitted
+    endings = library.confirmed()
+    decimal, binary = ExactData(training, "decimal"), ExactData(training, "binary")
+    distinct = dict(zip(training.calls, calls)).values()
+    scores = np.concatenate([fitted.decision_function(call.X) for call in distinct])
+    scores = scores.reshape(len(scores), -1)
+
+    def decided(task: Any, weights: Any) -> bool | None:
+        return separable(task, decimal, weights, Budget.of(time_limit).share(1 / len(endings)))
+
+    runs = []
+    for task, (epochs, stalled) in zip(training.tasks, endings):
+        weights = np.append(fitted.coef_[task.number], fitted.intercept_[task.number])
+        wrong = (scores[:, task.number] > 0) != (task.signs > 0)
+        runs.append(
+            ClassCheck(
+                label=training.classes.tolist()[task.positive],
+                coefficients=tuple(weights[:-1].tolist()),
+                intercept=float(weights[-1]),
+                epochs=epochs,
+                stalled=stalled,
+                mistakes=int((wrong & task.active).sum()),
+                decimal=exact_fit(library, task, decimal),
+                binary=exact_fit(library, task, binary),
+                _separable=partial(decided, task, weights.astype(float)),
             )
-    return PerceptronCheck(tuple(runs), 0 < training.decay < 1)
-
-
-def _separable(task: "Task", reading: "ExactData", budget: Budget) -> bool | None:
-    try:
-        system = reading.system(task)
-    except InputError:  # sparse data can be past the size limits of a system
-        return None
-    return decide(system, budget).feasible
-
-
-def _account(run: ClassCheck) -> Iterator[str]:
-    reason = "for lack of progress" if run.stalled else "at max_iter"
-    yield f"The library stopped {reason}, after epoch {run.epochs:,}."
-    yield f"  It ends at {_weights(list(map(repr, run.coefficients)), repr(run.intercept))}."
-    wrong = f"That gets {run.mistakes:,} row{'s' * (run.mistakes != 1)} wrong"
-    yield (
-        "  "
-        + {
-            True: f"{wrong}, yet a separator exists."
-            if run.mistakes
-            else "That separates the data.",
-            False: f"{wrong}, and no separator exists.",
-            None: f"{wrong}; whether a separator exists is not decided.",
-        }[run.separable]
-    )
-    for name, exact in (("decimals", run.decimal), ("binary fractions", run.binary)):
-        yield f"With the numbers read as {name}, {_comparison(exact, run.epochs)}"
-        if exact.parting:
-            yield from (f"  {line}" for line in _margins(exact))
-            ending = _weights(list(map(shown, exact.coefficients)), shown(exact.intercept))
-            yield f"  The exact run ends at {ending}, after epoch {exact.epochs:,}."
-
-
-def _comparison(exact: "ExactFit", library_epochs: int) -> str:
-    parting = exact.parting
-    if parting is None:
-        return "every decision agrees."
-    if parting.row is not None:
-        return f"the runs part in epoch {parting.epoch:,} at row {parting.row} (from 0)."
-    stopper = "the library" if parting.epoch == library_epochs else "the exact run"
-    return f"only {stopper} stops after epoch {parting.epoch:,}."
-
-
-def _margins(exact: "ExactFit") -> Iterator[str]:
-    parting = exact.parting
-    if parting and parting.exact_margin is not None:
-        actions = ["updates", "passes"]
-        ours, theirs = actions if parting.exact_margin <= 0 else reversed(actions)
-        yield f"The library's margin is {parting.library_margin!r}, so it {theirs}."
-        yield f"The exact margin is {shown(parting.exact_margin)}, so the exact run {ours}."
-
-
-def _weights(coefficients: list[str], intercept: str) -> str:
-    cut = ["…"] * (len(coefficients) > SHOWN_WEIGHTS)
-    return f"({', '.join(coefficients[:SHOWN_WEIGHTS] + cut)}; {intercept})"
+        )
+    mistakes = runs[0].mistakes
+    if len(runs) > 1:
+        active = (training.sample_weights != 0) & (training.class_weights[training.labels] != 0)
+        mistakes = int(((scores.argmax(axis=1) != training.labels) & active).sum())
+    return PerceptronCheck(tuple(runs), 0 < training.decay < 1, mistakes, library)

@@ -2,18 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.crosscheck.base import Check
 from exactbound.crosscheck.hard import hard_instances
-from exactbound.crosscheck.instances import ROOTS, Instance
+from exactbound.crosscheck.instances import ROOTS, Instance, Quantity
 from exactbound.errors import InputError, at
-from exactbound.exact.numbers import Floats, Vector, rational
+from exactbound.exact.numbers import Floats, Number, Vector, rational
 from exactbound.exact.rounding import decimal, log2, shorten, shown, sqrt
 from exactbound.support import arrays
+from exactbound.support.answers import Answer
+from exactbound.support.arrays import Matrix, Numbers
+from exactbound.support.keywords import public
 
 SHOWN_FAULTS = 10
 
@@ -24,8 +27,9 @@ class Comparison:
 
     `ulps` is the error, rounded up, in units of the last place of the exact value (for a vector,
     of its largest entry; for a rank, in ones). It is None where the routine gave no finite answer
-    of the right size, or missed an exact 0. The other two hold places in the answer, so (0,) for
-    a number: where a nonzero came out as 0, and where a 0 came out as nonzero.
+    of the right size, missed an exact 0, or gave a wrong integer for the determinant of integers.
+    The other two hold places in the answer, so (0,) for a number:
+    where a nonzero came out as 0, and where a 0 came out as nonzero.
     """
 
     instance: Instance
@@ -36,7 +40,7 @@ class Comparison:
 
 
 @dataclass(frozen=True, repr=False)
-class RoutineCheck(Check):
+class RoutineCheck(Answer):
     """The routine agrees if each answer is within `allowed` ulps and has the right zeros."""
 
     routine: str
@@ -57,6 +61,10 @@ class RoutineCheck(Check):
     def agrees(self) -> bool:
         return not self.faults
 
+    @property
+    def answer(self) -> bool:
+        return self.agrees
+
     def lines(self) -> Iterator[str]:
         faults, count = self.faults, len(self.comparisons)
         errors = [each.ulps for each in self.comparisons if each.ulps is not None]
@@ -72,18 +80,23 @@ class RoutineCheck(Check):
             yield f"  … and {len(faults) - SHOWN_FAULTS:,} more, in .faults"
 
 
+@public
 def check_routine(
-    quantity: str,
-    routine: Callable[..., Any],
-    instances: Iterable[Any] | None = None,
+    quantity: Quantity,
+    routine: Callable[..., object],
+    instances: Iterable[Instance | Matrix | tuple[Matrix, Numbers]] | None = None,
     *,
-    ulps: Any = 1,
+    ulps: Number = 1,
     floats: Floats = "binary",
 ) -> RoutineCheck:
     """Compare `routine(A)`, or `routine(A, x)` for a projection, with the exact answers.
 
     The quantity is "volume", "determinant", "rank", "kappa" or "projection" (of x on the span of
     the rows). `instances` lists matrices, pairs (A, x) or Instances; the default is hard ones.
+    A NumPy array reaches the routine in its own type, and anything else as float64.
+
+    ulps: the error allowed, in units of the last place of the exact answer
+    floats: whether a float means its "binary" value or its shortest "decimal"
 
     >>> check_routine("determinant", lambda A: A[0, 0] * A[1, 1] - A[0, 1] * A[1, 0],
     ...               [[[2**27 + 1, 2**27], [2**27, 2**27 - 1]]])
@@ -106,7 +119,7 @@ def check_routine(
     return RoutineCheck(getattr(routine, "__name__", "the routine"), allowed, comparisons)
 
 
-def _instance(quantity: str, given: Any, name: str, floats: Floats) -> Instance:
+def _instance(quantity: Quantity, given: Any, name: str, floats: Floats) -> Instance:
     if not isinstance(given, Instance):
         with at(f"{name} of the list of instances"):
             return Instance.of(quantity, given, name, floats)
@@ -134,13 +147,28 @@ def _compare(routine: Callable[..., Any], instance: Instance) -> Comparison:
         return Comparison(instance, computed, abs(excess), (0,) * (excess < 0), (0,) * (excess > 0))
     distance = max(max(abs(x - a), abs(x - b)) for x, a, b in zip(values, lower, upper))
     size = max(map(abs, lower))
+    if distance and _is_integer_arithmetic(instance, computed):
+        return Comparison(instance, computed, None, *_wrong_zeros(values, lower))
     return Comparison(
         instance,
         computed,
         shorten(distance / _ulp(size, instance), "up") if size else None if distance else mpq(0),
-        tuple(i for i, (x, exact) in enumerate(zip(values, lower)) if exact and not x),
-        tuple(i for i, (x, exact) in enumerate(zip(values, lower)) if x and not exact),
+        *_wrong_zeros(values, lower),
     )
+
+
+def _wrong_zeros(values: Vector, exact: Vector) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    pairs = list(enumerate(zip(values, exact)))
+    false_zeros = tuple(i for i, (value, right) in pairs if right and not value)
+    false_nonzeros = tuple(i for i, (value, right) in pairs if value and not right)
+    return false_zeros, false_nonzeros
+
+
+def _is_integer_arithmetic(instance: Instance, computed: Any) -> bool:
+    """Whether an integer was given for the determinant of integers, where nothing need round."""
+    exact_input = instance.arguments[0].dtype.kind != "f"
+    whole = isinstance(computed, Integral) or np.asarray(computed).dtype.kind in "iu"
+    return instance.quantity == "determinant" and exact_input and whole
 
 
 def _enclosure(instance: Instance) -> tuple[Vector, Vector]:
@@ -152,8 +180,9 @@ def _enclosure(instance: Instance) -> tuple[Vector, Vector]:
 
 
 def _ulp(size: mpq, instance: Instance) -> mpq:
-    """The spacing of floats at that size, in the precision of the routine's input."""
-    kind = np.finfo(instance.arguments[0].dtype)
+    """The spacing of floats at that size, in the precision of the input, or else of doubles."""
+    dtype = instance.arguments[0].dtype
+    kind = np.finfo(dtype if dtype.kind == "f" else np.float64)
     return mpq(2) ** (max(log2(size, "down"), int(kind.minexp)) - int(kind.nmant))
 
 
@@ -165,6 +194,8 @@ def _fault(fault: Comparison) -> str:
         "a nonzero taken for zero": fault.false_zeros,
         "a zero taken for nonzero": fault.false_nonzeros,
     }
+    if _is_integer_arithmetic(instance, computed):
+        return f"gave {computed} for {instance.answer}, where integers must be exact"
     if fault.ulps is None and not fault.false_nonzeros:
         return f"gave {computed}, which is not a finite answer of the right size"
     off = [] if fault.ulps is None else [f"off by {decimal(fault.ulps, 'up', 3)} ulps"]

@@ -103,3 +103,17 @@ def test_a_routine_that_gives_no_answer_fails(routine):
 def test_bad_requests_are_refused(quantity, instances, cause):
     with pytest.raises(InputError, match=cause):
         check_routine(quantity, np.linalg.det, instances)
+
+
+def test_integer_arrays_reach_the_routine_as_they_are():
+    def by_hand(A):
+        return A[0, 0] * A[1, 1] - A[0, 1] * A[1, 0]
+
+    overflowing = np.array([[2**32, 1], [1, 2**32]])
+    near_the_last_double = np.array([[2**27 + 1, 2**27], [2**27, 2**27 - 1]])
+    assert "gave -1 for 18446744073709551615" in str(
+        check_routine("determinant", by_hand, [overflowing])
+    )
+    assert check_routine("determinant", by_hand, [near_the_last_double, overflowing.astype(object)])
+    assert not check_routine("determinant", lambda A: by_hand(A) + 1, [np.diag([2**30, 2**30])])
+    assert check_routine("determinant", np.linalg.det, [np.diag([2, 3])], ulps=4)

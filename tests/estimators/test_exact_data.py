@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from gmpy2 import mpq
 
-from exactbound.crosscheck.exact_data import _binary_fractions
+from exactbound.estimators.exact_data import _binary_fractions
 from exactbound.exact.numbers import scaled
 
 
@@ -17,6 +17,6 @@ from exactbound.exact.numbers import scaled
     ],
 )
 def test_doubles_become_integers_over_their_least_denominator(values):
-    integers, denominator, _ = _binary_fractions(values)
+    integers, denominator = _binary_fractions(values.astype(float))
     assert (tuple(integers), denominator) == scaled(map(mpq, values.tolist()))
     assert all(type(entry) is int for entry in integers)
