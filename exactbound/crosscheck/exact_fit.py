@@ -82,9 +82,10 @@ class ExactWeights:
 
     def _add(self, rows: Places, factors: Exact) -> None:
         starts, columns, _ = self.task.training.points
-        lengths = starts[rows + 1] - starts[rows]
+        ends = starts[rows + 1].astype(np.int64)
+        lengths = ends - starts[rows].astype(np.int64)
         # The places of all these rows' entries, one row after another.
-        places = np.arange(lengths.sum()) + np.repeat(starts[rows + 1] - lengths.cumsum(), lengths)
+        places = np.arange(lengths.sum()) + np.repeat(ends - lengths.cumsum(), lengths)
         terms = np.repeat(factors, lengths) * self.data.scaled[0][places]
         np.add.at(self._sums, columns[places], terms)
         self._sums[-1] += factors.sum() * self.task.training.decay

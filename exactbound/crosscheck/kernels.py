@@ -107,7 +107,7 @@ def sure_decisions(
     w, mass, loss, whole = shadow
     for place in range(first, len(order)):
         i = order[place]
-        terms = starts[i + 1] - starts[i] + 2
+        terms = float(starts[i + 1] - starts[i]) + 2
         score = w[-1]
         size = mass[-1] + terms * (abs(w[-1]) + threshold)
         for k in range(starts[i], starts[i + 1]):

@@ -1,8 +1,8 @@
 """The numbers of a training run, read as decimals or as binary fractions."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from gmpy2 import mpq
@@ -10,11 +10,15 @@ from numpy.typing import NDArray
 
 from exactbound.estimators.training import Reals, Task, Training
 from exactbound.exact.numbers import Floats, Vector, rational
+from exactbound.matrix import IntegerMatrix, sparse_matrix
 from exactbound.readers.numerals import Numerals
 from exactbound.support import arrays
+from exactbound.support.budget import watched
 
 # Arrays of Python integers or of rationals, whose arithmetic is exact.
 Exact = NDArray[np.object_]
+
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
 
 
 class ExactData:
@@ -28,8 +32,7 @@ class ExactData:
         """The doubles nearest to what these floats are read as."""
         if self.floats == "binary" or values.dtype == np.float64:
             return np.asarray(values, np.float64)
-        distinct, places = np.unique(values, return_inverse=True)
-        return distinct.astype(str).astype(np.float64)[places]
+        return _shortest_decimals(values)
 
     @cached_property
     def nearest(self) -> Reals:
@@ -39,8 +42,9 @@ class ExactData:
     @cached_property
     def scaled(self) -> tuple[Exact, int]:
         """The points' entries as integers, and their one denominator."""
-        convert = _decimals if self.floats == "decimal" else _binary_fractions
-        return convert(self.nearest)
+        distinct, places = self.training.distinct_values
+        integers, denominator = self._convert(self.doubles(distinct))
+        return np.array(integers, object)[places], denominator
 
     def initial(self, task: Task) -> Vector:
         return arrays.vector(task.initial, "coef_init", self.floats)
@@ -60,37 +64,49 @@ class ExactData:
         return np.array(arrays.vector(training.class_weights, "class_weight", self.floats), object)
 
     def rows(
-        self, numbers: Sequence[int], factors: Sequence[Any], bias: mpq
-    ) -> tuple[list[list[int]], list[int]]:
+        self, numbers: Sequence[int], factors: Sequence[mpq | int], bias: mpq
+    ) -> tuple[IntegerMatrix, list[int]]:
         """These points times the factors, with a bias unless it is 0, for `System.from_scaled`."""
         starts, columns, _ = self.training.points
-        integers, denominator = self.scaled
-        arrays.check_size(len(numbers), self.training.dimension + 1)
+        dimension = self.training.dimension
         rows, denominators = [], []
-        for number, factor in zip(numbers, map(mpq, factors)):
-            row = [0] * self.training.dimension
+        for number, factor in zip(watched(numbers, "converting the rows"), factors):
             span = slice(starts[number], starts[number + 1])
+            integers, denominator = self._convert(self.nearest[span])
+            row: dict[int, int] = defaultdict(int)  # a sparse matrix may list a column twice
             top = int(factor.numerator * bias.denominator)
-            for column, entry in zip(columns[span].tolist(), integers[span].tolist()):
+            for column, entry in zip(columns[span].tolist(), integers):
                 row[column] += top * entry
-            if bias:
-                row.append(int(factor.numerator * bias.numerator) * denominator)
+            row[dimension] = int(factor.numerator * bias.numerator) * denominator
             rows.append(row)
             denominators.append(int(factor.denominator * bias.denominator) * denominator)
-        return rows, denominators
+        return sparse_matrix(rows, dimension + bool(bias)), denominators
+
+    def _convert(self, doubles: Reals) -> tuple[Sequence[int], int]:
+        values = doubles.tolist() or [0.0]
+        return Numerals().row(list(map(repr, values)) if self.floats == "decimal" else values)
 
 
-def _decimals(doubles: Reals) -> tuple[Exact, int]:
-    distinct, places = np.unique(doubles, return_inverse=True)
-    integers, denominator = Numerals().row(list(map(repr, distinct.tolist())) or [0])
-    return np.array(integers, object)[places], denominator
+def _shortest_decimals(singles: Reals) -> Reals:
+    """The double nearest to each float32's shortest decimal.
 
-
-def _binary_fractions(doubles: Reals) -> tuple[Exact, int]:
-    """Each double is 0, or an odd integer times a power of two."""
-    fractions, exponents = np.frexp(doubles)
-    mantissas = np.ldexp(fractions, 53).astype(np.int64)
-    zeros = np.frexp(mantissas & -mantissas | 2**53 * (mantissas == 0))[1] - 1
-    powers = exponents - 53 + zeros
-    least = int(powers.min(initial=0))
-    return (mantissas >> zeros).astype(object) << (powers - least), 2**-least
+    That decimal is the value rounded to 6, 7, 8 or 9 digits: the fewest that give it back. One
+    division by an exact power of ten then rounds it correctly. Printing decides where rounding
+    is close to a tie, and where the value is a power of two, whose neighbours are unevenly far.
+    """
+    values = singles.astype(np.float64)
+    sizes = abs(values)
+    unsure = (sizes < 1e-13) | (sizes >= 1e6) | (abs(np.frexp(values)[0]) == 0.5)
+    exponents = np.searchsorted(_POWERS_OF_TEN, np.where(unsure, 1, sizes) * 1e13, "right") - 14
+    shortest = values.copy()
+    for digits in (9, 8, 7, 6):
+        scales = _POWERS_OF_TEN[digits - 1 - exponents]
+        shifted = values * scales
+        rounded = shifted.round()
+        unsure |= abs(shifted - rounded) > 0.49999
+        candidates = rounded / scales
+        np.copyto(shortest, candidates, where=candidates.astype(np.float32) == singles)
+    unsure &= values != 0
+    distinct, places = np.unique(singles[unsure], return_inverse=True)
+    shortest[unsure] = distinct.astype(str).astype(np.float64)[places]
+    return shortest

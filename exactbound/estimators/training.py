@@ -30,11 +30,26 @@ class Call(NamedTuple):
 
 
 class Points(NamedTuple):
-    """A matrix in compressed sparse rows."""
+    """A matrix in compressed rows. Compiled code indexes fastest with unsigned integers."""
 
-    starts: Places
-    columns: NDArray[np.int32]
+    starts: NDArray[np.uint64]
+    columns: NDArray[np.uint32]
     values: Reals
+
+    @classmethod
+    def of(cls, matrices: Sequence[Any]) -> "Points":
+        """The matrices one below the other. Dense ones keep their zeros."""
+        from scipy.sparse import issparse, vstack
+
+        if issparse(matrices[0]):
+            matrix = vstack(matrices, format="csr")
+            return cls(
+                matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data
+            )
+        matrix = np.concatenate(matrices)
+        count, width = matrix.shape
+        starts = np.arange(count + 1, dtype=np.uint64) * width
+        return cls(starts, np.tile(np.arange(width, dtype=np.uint32), count), matrix.ravel())
 
 
 @dataclass(frozen=True)
@@ -63,7 +78,7 @@ class Training:
         coef_init: Any = None,
         intercept_init: Any = None,
     ) -> "Training":
-        from scipy.sparse import csr_array, issparse, vstack
+        from scipy.sparse import issparse
         from sklearn.utils import compute_class_weight
 
         # A loop over the same batches holds each of them once.
@@ -73,19 +88,19 @@ class Training:
             matrices, targets, weights = zip(*map(_validated, distinct.values()))
             if len({(issparse(X), X.dtype) for X in matrices}) > 1:
                 raise ValueError("the calls mix float32 with float64, or sparse with dense")
-            matrix = vstack([csr_array(X) for X in matrices], format="csr")
+            points = Points.of(matrices)
             y = np.concatenate(targets)
             classes = np.unique(y if classes is None else classes)
             if len(classes) < 2:
                 raise ValueError("there must be at least two classes")
             class_weights = compute_class_weight(classifier.class_weight, classes=classes, y=y)
-            shape = 1 if len(classes) == 2 else len(classes), matrix.shape[1]
-            initial = _initial(shape, matrix.dtype, coef_init, intercept_init)
+            shape = 1 if len(classes) == 2 else len(classes), matrices[0].shape[1]
+            initial = _initial(shape, points.values.dtype, coef_init, intercept_init)
         ends = [0, *accumulate(map(len, targets))]
         rows = dict(zip(distinct, map(range, ends, ends[1:])))
         return cls(
             classifier,
-            Points(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data),
+            points,
             [rows[key] for key in keys],
             classes,
             np.searchsorted(classes, y),
@@ -115,6 +130,11 @@ class Training:
     def decay(self) -> mpq:
         """The intercept's step, as a fraction of the others'."""
         return self.bias**2
+
+    @cached_property
+    def distinct_values(self) -> tuple[Reals, Places]:
+        """The values among the points' entries, and the place of each entry among them."""
+        return np.unique(self.points.values, return_inverse=True)
 
     @property
     def tasks(self) -> list["Task"]:

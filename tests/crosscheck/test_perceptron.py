@@ -82,7 +82,9 @@ def test_replays_match_a_literal_loop():
         X = np.array([[float(f"{random.randint(-3, 3)}{unit}") for _ in "ab"] for _ in range(k)])
         y, weights = np.arange(k) % classes, random.choices([1, 1, 1, 1, 0.5, 0], k=k)
         weights[0], threshold = 1, random.choice([0, 0, 1])
-        starts = np.array(random.choices([0.0, 0.1, -2.0], k=9)).reshape(3, 3) * random.choice([0, 1])
+        starts = np.array(random.choices([0.0, 0.1, -2.0], k=9)).reshape(3, 3) * random.choice(
+            [0, 1]
+        )
         starts = starts[:1] if classes == 2 else starts
         sparse, intercept = random.random() < 0.3, random.random() < 0.7
         estimator = sgd(
@@ -99,7 +101,15 @@ def test_replays_match_a_literal_loop():
         check = check_perceptron(estimator, data, y, sample_weight=weights, **initial)
         for place, run in enumerate(check.runs):
             orders = list(check.library.orders(check.library.training.tasks[place]))
-            given = estimator, X, y, weights, Fraction(intercept, 100 if sparse else 1), orders, run.label
+            given = (
+                estimator,
+                X,
+                y,
+                weights,
+                Fraction(intercept, 100 if sparse else 1),
+                orders,
+                run.label,
+            )
             given += (starts[place],)
             theirs, ending, epochs = literal_run(float, *given)
             assert (ending, epochs) == ((*run.coefficients, run.intercept), run.epochs)
