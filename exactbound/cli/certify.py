@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from exactbound.cli import console, options
-from exactbound.cli.feasible import verdict_sentence
 
 if TYPE_CHECKING:
     from exactbound.bounds.base import Bound
@@ -43,6 +42,8 @@ def command(file: str, as_json: bool, **given: Any) -> int:
 
 
 def _lines(system: "System", result: "Certification", output: str | None) -> Iterator[str]:
+    from exactbound.commands.accounts.feasible import verdict_sentence
+
     yield f"{verdict_sentence(system, result.feasible)} {_claim(result)}"
     yield from _witness_lines(result)
     yield ""

@@ -13,11 +13,11 @@ from numpy.typing import NDArray
 
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import sqrt
+from exactbound.feasibility.highs import LinearProgram
 from exactbound.steps import StepModel
 from exactbound.support.budget import Work
 from exactbound.system import System
 from exactbound.witness.run import Run, Witness, replay
-from exactbound.witness.solver import Solver
 
 Floats = NDArray[np.float64]
 Word = tuple[int, ...]
@@ -59,7 +59,7 @@ class Scene:
         self.enough, self.reached = enough, mpq(0)
         self.horizon = HUGE if horizon is None else horizon
         self.single_steps = horizon is not None
-        self.solver = Solver()
+        self.program = LinearProgram()
         self.random = np.random.default_rng(0)
         sides = system.sides
         self.norms = [sqrt(side.norm_squared, "down", 60) for side in sides]

@@ -17,10 +17,11 @@ from flint import fmpq, fmpq_mat
 from gmpy2 import mpq
 
 from exactbound.exact.rounding import log2, to_integer
+from exactbound.feasibility.highs import TOLERANCE
 from exactbound.witness.run import Block, Move, Run
 from exactbound.witness.scene import Floats, Scene, View, Word
-from exactbound.witness.solver import TOLERANCE
 
+MAX_ITERATIONS = 5_000
 MARGIN = 100 * TOLERANCE  # kept clear of each limit, so that rounding cannot cross it
 
 
@@ -91,8 +92,11 @@ def _solve(scene: Scene, view: View, plan: Plan, toward: Floats) -> Sized | None
     caps = view.full[word] - MARGIN if scene.single_steps else np.full(len(word), np.inf)
     upper = np.concatenate([room - clear, room + full - MARGIN, caps])
     lower = np.concatenate([np.full(2 * len(again), -np.inf), np.zeros(len(word))])
-    unknowns = scene.solver.maximise(shifts @ toward, matrix, lower, upper)
-    scene.work.charge(6e-4 + matrix.size * (3e-7 + 3e-9 * scene.solver.iterations))
+    gains, program = shifts @ toward, scene.program
+    program.start(-gains / (np.abs(gains).max() or 1))
+    program.add_rows(matrix, lower, upper)
+    unknowns = program.point if program.iterate(MAX_ITERATIONS) else None
+    scene.work.charge(6e-4 + matrix.size * (3e-7 + 3e-9 * program.iterations))
     if unknowns is None:
         return None
     shift = unknowns @ shifts

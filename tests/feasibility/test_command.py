@@ -77,3 +77,40 @@ def test_certificates_verify_until_altered(tmp_path, A, field, false_value):
     next(claim for claim in data["claims"] if field in claim)[field] = false_value
     path.write_text(json.dumps(data))
     assert exactbound.verify(path).holds is False
+
+
+def test_a_result_has_the_truth_value_of_its_answer():
+    assert exactbound.feasible([[1], [2]])
+    assert not (refuted := exactbound.feasible([[1], [-2]]))
+    with pytest.raises(AssertionError, match="2 rows conflict"):
+        refuted.require()
+    undecided = exactbound.feasible(separable_rows(Random(1), 60, 12), time_limit=1e-9)
+    with pytest.raises(exactbound.NotDecided):
+        bool(undecided)
+
+
+@pytest.mark.parametrize(
+    ("right", "headline"), [(1, "Only the relaxation was solved"), (3, "Infeasible")]
+)
+def test_an_integer_model_is_never_called_feasible(cli, tmp_path, right, headline):
+    path = tmp_path / "model.mps"
+    columns = "COLUMNS\n z half 2\nRHS\n rhs half {}\nBOUNDS\n BV bound z\nENDATA\n"
+    path.write_text("NAME\nROWS\n N cost\n E half\n" + columns.format(right))
+    assert cli("feasible", path).out.split(":")[0] == headline
+    assert cli("feasible", path, "--json").json["relaxed"] == ["z"]
+
+
+def test_labelled_data_is_answered_in_the_words_of_its_classes():
+    X, y = [[0], [1], [2]], ["low", "mid", "top"]
+    each = exactbound.feasible(X, y)
+    assert {name: bool(result) for name, result in each.classes.items()} == {
+        "low": True, "mid": False, "top": True
+    }
+    assert not each
+    assert "no hyperplane separates class mid from the rest" in str(each.classes["mid"])
+    assert "separates all 3 classes" in str(exactbound.feasible(X, y, multiclass="argmax"))
+    assert "hyperplane through the origin" in str(exactbound.feasible(X, y, positive="top", bias=0))
+    # Where ties pass, the weights 0 will do, and they separate nothing.
+    assert "separat" not in str(exactbound.feasible(X, y, positive="mid", ties="pass"))
+    with pytest.raises(exactbound.InputError, match="--positive"):
+        exactbound.feasible(X, y, output="never-written.json")
