@@ -9,6 +9,7 @@ from .errors import Rejected, require
 from .fields import Fields, Ranges
 from .instance import Instance
 from .progress import Report
+from .subsets import Search
 from .words import exactly, rounded_down
 
 
@@ -32,6 +33,10 @@ class Claim(ABC):
     @abstractmethod
     def check(self, report: Report) -> None:
         """Raise `Rejected` unless the statement is proved."""
+
+    def searches(self, report: Report) -> list[Search]:
+        """The searches over subsets that `check` makes, from which its time can be estimated."""
+        return []
 
     def failure_probability(self) -> Fraction | None:
         """How likely a run is to break the statement, at most. None if no run does."""

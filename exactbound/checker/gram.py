@@ -1,6 +1,7 @@
 """Ranks and Gram determinants of integer rows, by Bareiss's fraction-free elimination."""
 
 from .arithmetic import Matrix, dot
+from .progress import Report, silent
 
 
 def eliminate(columns: Matrix, i: int, previous_pivot: int) -> tuple[int, Matrix]:
@@ -20,7 +21,7 @@ def eliminate(columns: Matrix, i: int, previous_pivot: int) -> tuple[int, Matrix
     return pivot, reduced
 
 
-def first_basis(rows: Matrix) -> tuple[list[int], int]:
+def first_basis(rows: Matrix, report: Report = silent) -> tuple[list[int], int]:
     """The places of the rows outside the span of those before them, and a nonzero minor of them."""
     columns: Matrix = list(zip(*rows))
     places: list[int] = []
@@ -28,18 +29,19 @@ def first_basis(rows: Matrix) -> tuple[list[int], int]:
     first = 0  # the row at which `columns` begin
     for i in range(len(rows)):
         if any(column[i - first] for column in columns):
+            report("pivots", len(places), len(places) + len(columns))
             pivot, columns = eliminate(columns, i - first, pivot)
             places.append(i)
             first = i + 1
     return places, abs(pivot)
 
 
-def rank(rows: Matrix) -> int:
-    places, _ = first_basis(rows)
+def rank(rows: Matrix, report: Report) -> int:
+    places, _ = first_basis(rows, report)
     return len(places)
 
 
-def gram_determinant(rows: Matrix) -> int:
+def gram_determinant(rows: Matrix, report: Report = silent) -> int:
     """det(BBᵀ), the square of the volume that the rows of B span. It is 1 for no rows."""
-    places, minor = first_basis([[dot(u, v) for u in rows] for v in rows])
+    places, minor = first_basis([[dot(u, v) for u in rows] for v in rows], report)
     return minor if len(places) == len(rows) else 0

@@ -1,54 +1,147 @@
-"""The search for thin subsets of rows."""
+"""The search for thin subsets, on which `ladder`, `paper` and `kappa` rest.
 
-from collections.abc import Iterable, Iterator
+Integer rows have positive weights. An independent set B of them is *thin* if
+
+    limit·det(BBᵀ) < the product of its weights.
+
+The search finds every thin set of one size. It takes rows in order of falling weight, and each
+row taken is one step of an elimination that the later choices share.
+
+It works on m independent columns, where m is the rank. Every other column is a fixed combination
+of these, so on bases det(BBᵀ) is a fixed multiple of the square of their one m × m minor.
+"""
+
+from collections.abc import Iterator
 from fractions import Fraction
-from math import comb, floor, isqrt, prod
+from math import comb, gcd, prod
+from typing import NamedTuple
 
 from .arithmetic import Integers, Matrix, dot
 from .errors import require
 from .gram import eliminate, first_basis, gram_determinant
-from .progress import Report
+from .plane import close_pairs
+from .progress import Heartbeat, Report
+
+Subset = tuple[int, ...]  # places in `Search.rows`
+
+MINORS_BETWEEN_REPORTS = 20_000
 
 
-def thin_subsets(
-    weights: dict[Integers, int], limit: Fraction, report: Report, any_size: bool = False
-) -> Iterable[tuple[Integers, ...]]:
-    """Among rows on distinct lines, every basis, or independent set of any size, that is thin:
-    limit·det(BBᵀ) < ∏ weights. Some independent sets that are not thin may come too."""
-    require(limit > 0, "it is too low")
-    rows = sorted(weights, key=lambda p: -weights[p])
-    w, columns, k = [weights[p] for p in rows], [*zip(*rows)], len(rows)
-    if k < 2:
-        return [(p,) for p in rows]
-    basis = [rows[i] for i in first_basis(rows)[0]]
-    kept, minor = first_basis([*zip(*basis)])
-    top, bottom = (limit * gram_determinant(basis) / minor**2).as_integer_ratio()
-    light = floor(limit)
-    sizes = range(1 if any_size else len(basis), len(basis) + 1)
-    counts = [sum(comb(k - i, size) for size in sizes) for i in range(k)]
+class Branch(NamedTuple):
+    """Some independent rows, to be extended by the rows from `first` on."""
 
-    def walk(chosen: list[int], left: Matrix, pivot: int, weight: int) -> Iterator[list[int]]:
-        first, more = k - len(left[0]), len(left)
-        later = [*zip(range(first, k), *left)]
-        for i, *minors in later if any_size else ():
-            if 0 < dot(minors, minors) * limit.numerator < weight * w[i] * limit.denominator:
-                yield [*chosen, i]
-        if more == 2:
-            bar = weight * bottom * pivot**2
-            far = isqrt(bar * w[first] ** 2 // top)
-        for place, i in enumerate(range(first, k - 1 if any_size else k - more + 1)):
-            if weight * prod(w[i : i + more]) <= light:
-                return
-            if (k - i) ** more > 10**4 or not chosen:
-                report("subsets", counts[0] - counts[chosen[0] if chosen else i], counts[0])
-            if more == 2:
-                _, x, y = later[place]
-                for j, u, v in later[place + 1 :]:
-                    det = abs(x * v - y * u)
-                    if det <= far and 0 < det**2 * top < bar * w[i] * w[j]:
-                        yield [*chosen, i, j]
-            elif any(later[place][1:]):
-                lead, rest = eliminate(left, place, pivot)
-                yield from walk([*chosen, i], rest, lead, weight * w[i])
+    taken: Subset
+    first: int
+    weight: int  # the product over `taken`
+    pivot: int  # a nonzero minor of `taken`
+    minors: Matrix  # by unused column and later row: the minor of `taken` and that row
 
-    return (tuple(rows[i] for i in B) for B in walk([], [columns[j] for j in kept], 1, 1))
+
+class Search:
+    def __init__(
+        self, weights: dict[Integers, int], limit: Fraction, size: int | None, report: Report
+    ) -> None:
+        """The search for thin sets of this size among nonzero rows. None means the rank."""
+        require(limit > 0, "it is too low")
+        self.rows = sorted(weights, key=lambda row: -weights[row])
+        self.weights = [weights[row] for row in self.rows]
+        places, _ = first_basis(self.rows, report)
+        self.rank = len(places)
+        self.size = self.rank if size is None else size
+
+        # To divide a column by its common factor only makes minors smaller, and so prunes more.
+        basis = [self.rows[i] for i in places]
+        independent, _ = first_basis(list(zip(*basis)), report)
+        columns = [_without_common_factor([row[j] for row in self.rows]) for j in independent]
+        self.root = Branch(taken=(), first=0, weight=1, pivot=1, minors=columns)
+
+        # A thin set has bar·Σ minor² < its weight, for any of its minors on these columns.
+        # In general that is so with bar = limit, by the Cauchy–Binet formula.
+        self.bar = limit
+        if self.size == self.rank:
+            _, minor = first_basis([[column[i] for column in columns] for i in places], report)
+            self.bar *= Fraction(gram_determinant(basis, report), minor**2)
+
+    def thin_subsets(self, report: Report) -> Iterator[tuple[Integers, ...]]:
+        """Every thin set. Below the rank, some independent sets that are not thin come too."""
+        total = comb(len(self.rows), self.size)
+        done = 0
+        unreported = MINORS_BETWEEN_REPORTS
+
+        def heartbeat() -> None:
+            report("subsets", done, total)
+
+        for branch in self.branches(self.root):
+            unreported += self.cost(branch)
+            if unreported >= MINORS_BETWEEN_REPORTS:
+                done, unreported = self._subsets_before(branch), 0
+                heartbeat()
+            if self.is_leaf(branch):
+                for subset in self.completions(branch, heartbeat):
+                    yield tuple(self.rows[i] for i in subset)
+
+    def branches(self, branch: Branch) -> Iterator[Branch]:
+        """This branch, and all those under it that could hold a thin set."""
+        yield branch
+        if self.is_leaf(branch):
+            return
+        for i in self.choices(branch):
+            child = self.child(branch, i)
+            if child is not None:
+                yield from self.branches(child)
+
+    def is_leaf(self, branch: Branch) -> bool:
+        """Whether `completions` can add the rest: two rows to make a basis, or else one."""
+        missing = self.size - len(branch.taken)
+        return missing == 1 or (missing == 2 and self.size == self.rank)
+
+    def choices(self, branch: Branch) -> range:
+        """The rows with which a thin set of this branch could go on."""
+        missing = self.size - len(branch.taken)
+        last = len(self.rows) - missing
+        for i in range(branch.first, last + 1):
+            # A nonzero minor is at least 1, and from here on the weights only fall.
+            heaviest = branch.weight * prod(self.weights[i : i + missing])
+            if heaviest * self.bar.denominator <= self.bar.numerator:
+                return range(branch.first, i)
+        return range(branch.first, last + 1)
+
+    def child(self, branch: Branch, i: int) -> Branch | None:
+        """The branch with row i taken, unless that row depends on those taken already."""
+        if not any(column[i - branch.first] for column in branch.minors):
+            return None
+        pivot, minors = eliminate(branch.minors, i - branch.first, branch.pivot)
+        return Branch((*branch.taken, i), i + 1, branch.weight * self.weights[i], pivot, minors)
+
+    def completions(self, branch: Branch, heartbeat: Heartbeat) -> Iterator[Subset]:
+        weights = self.weights[branch.first :]
+        if self.size - len(branch.taken) == 1:
+            for i, minors in enumerate(zip(*branch.minors)):
+                scaled_sum = self.bar.numerator * dot(minors, minors)
+                if 0 < scaled_sum < self.bar.denominator * branch.weight * weights[i]:
+                    yield (*branch.taken, branch.first + i)
+            return
+        # Two later rows with the minors (x, y) and (u, v) give the minor (xv − yu)/pivot.
+        numerator = branch.weight * branch.pivot**2 * self.bar.denominator
+        xs, ys = branch.minors
+        for i, j in close_pairs(xs, ys, weights, numerator, self.bar.numerator, heartbeat):
+            yield (*branch.taken, branch.first + i, branch.first + j)
+
+    # What follows only measures progress.
+
+    def cost(self, branch: Branch) -> int:
+        return len(branch.minors) * (len(self.rows) - branch.first)
+
+    def _subsets_before(self, branch: Branch) -> int:
+        before = 0
+        first = 0
+        for depth, i in enumerate(branch.taken):
+            missing = self.size - depth
+            before += comb(len(self.rows) - first, missing) - comb(len(self.rows) - i, missing)
+            first = i + 1
+        return before
+
+
+def _without_common_factor(column: list[int]) -> list[int]:
+    common = gcd(*column)
+    return [x // common for x in column]

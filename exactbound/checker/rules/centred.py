@@ -63,7 +63,7 @@ def largest_radius_squared(rows: Matrix, overshoots: list[int], report: Report) 
     def determinant(members: frozenset[int]) -> int:
         return gram_determinant([rows[i] for i in members])
 
-    m = rank(rows)
+    m = rank(rows, report)
     tick = counter(report, "sets", sum(comb(len(rows), size) for size in range(m)))
     lengths = [dot(row, row) for row in rows]
     largest = 0

@@ -15,7 +15,7 @@ from ..errors import require
 from ..fields import Fields
 from ..gram import gram_determinant
 from ..progress import Report
-from ..subsets import thin_subsets
+from ..subsets import Search
 from ..words import enclosed
 
 
@@ -43,8 +43,19 @@ class Kappa(Claim):
         attained = Fraction(prod(weight(a, self.normalised) for a in named), determinant)
         require(attained == self.squared, "the rows miss the value")
 
-        rows = [side.a for side in instance.sides]
-        require_none_thinner(rows, self.squared, report, normalised=self.normalised)
+        for search in self.searches(report):
+            require_none_thinner(search, self.squared, report)
+
+    def searches(self, report: Report) -> list[Search]:
+        rows = [side.a for side in self.instance.sides]
+        if not rows:
+            return []
+        weights = shortest_rows(rows, self.normalised)
+        bases = Search(weights, self.squared, None, report)
+        if self.normalised:
+            return [bases]  # one more unit vector never raises a Gram determinant
+        smaller = [Search(weights, self.squared, size, report) for size in range(1, bases.rank)]
+        return [*smaller, bases]
 
 
 def weight(a: Vector, normalised: bool) -> int:
@@ -52,17 +63,19 @@ def weight(a: Vector, normalised: bool) -> int:
     return dot(a.numerators, a.numerators) if normalised else a.denominator**2
 
 
-def require_none_thinner(
-    rows: Sequence[Vector], squared: Fraction, report: Report, *, normalised: bool
-) -> None:
-    """No independent set of these nonzero rows has 1/det(BBᵀ) above `squared`."""
-    # An independent set has one row of a line at most, and is thinnest with the shortest.
+def shortest_rows(rows: Sequence[Vector], normalised: bool) -> dict[Integers, int]:
+    """The numerators and the weight of the shortest row on each line.
+
+    An independent set has at most one row of a line, and is thinnest with the shortest.
+    """
     shortest: dict[Integers, Vector] = {}
     for a in sorted(rows, key=Vector.norm_squared):
         shortest.setdefault(primitive(a.numerators), a)
-    weights = {a.numerators: weight(a, normalised) for a in shortest.values()}
+    return {a.numerators: weight(a, normalised) for a in shortest.values()}
 
-    # One more unit vector never raises a determinant, so unit vectors need only their bases.
-    for subset in thin_subsets(weights, squared, report, any_size=not normalised):
-        value = Fraction(prod(weights[p] for p in subset), gram_determinant(subset))
+
+def require_none_thinner(search: Search, squared: Fraction, report: Report) -> None:
+    weights = dict(zip(search.rows, search.weights))
+    for subset in search.thin_subsets(report):
+        value = Fraction(prod(weights[row] for row in subset), gram_determinant(subset))
         require(value <= squared, "some rows are thinner")

@@ -15,10 +15,15 @@ from ..claim import Claim, require_at_least
 from ..errors import require
 from ..fields import Fields
 from ..gram import gram_determinant, rank
+from ..instance import Instance
 from ..overshoots import closed_form, growth_squared, overshoots_squared
 from ..progress import Report, counter
-from ..subsets import thin_subsets
+from ..subsets import Search
 from ..words import norm_bound
+
+Lines = tuple[Integers, ...]
+
+PARTS_CACHED = 2**20
 
 
 class Ladder(Claim):
@@ -31,45 +36,72 @@ class Ladder(Claim):
         return norm_bound(self.norm_squared)
 
     def check(self, report: Report) -> None:
-        n = self.instance.dimension
-        lines = overshoots_squared(self.instance)
-        overshoots = {line.entries(n): u_squared for line, u_squared in lines.items()}
-        lengths = {line.entries(n): line.norm_squared() for line in lines}
-        q_squared = growth_squared(self.instance)
-        m = rank(list(overshoots))
-        determinant = lru_cache(2**20)(gram_determinant)
-        tick = counter(report, "parts of a basis", 2**m)
+        require_at_least(self.norm_squared, self.instance.start.norm_squared())
+        climber = Climber(self.instance, report)
+        room = self.room()
+        for search in self.searches(report):
+            for basis in search.thin_subsets(report):
+                # The closed form is quicker than the orders, and is never below them.
+                fits = climber.closed_form(basis) <= room or climber.radius_squared(basis) <= room
+                require(fits, "some basis gives more")
 
-        @lru_cache(2**20)
-        def radius_squared(part: tuple[Integers, ...]) -> Fraction:
-            """The largest R² over the orders of these lines."""
-            tick()
-            largest = Fraction(0)
-            for i, last in enumerate(part):
-                before = part[:i] + part[i + 1 :]
-                sine = Fraction(determinant(part), determinant(before) * lengths[last])
-                largest = max(
-                    largest, rung(radius_squared(before), overshoots[last], q_squared, sine)
-                )
-            return largest
+    def room(self) -> Fraction:
+        """The largest R² that the claim allows."""
+        return self.norm_squared - self.instance.start.norm_squared()
 
-        start_squared = self.instance.start.norm_squared()
-        require_at_least(self.norm_squared, start_squared)
-        room = self.norm_squared - start_squared
-        constant = closed_form(overshoots.values(), m, q_squared)
+    def searches(self, report: Report) -> list[Search]:
+        """A basis that this search leaves out has a closed form within the room."""
+        climber = Climber(self.instance, report)
+        m = rank(list(climber.lengths), report)
+        constant = closed_form(climber.overshoots.values(), m, climber.q_squared)
         if constant == 0:
-            return
-        for basis in thin_subsets(lengths, room / constant, report):
-            bound = closed_form([overshoots[p] for p in basis], m, q_squared)
-            bound *= Fraction(prod(lengths[p] for p in basis), determinant(basis))
-            require(bound <= room or radius_squared(basis) <= room, "some basis gives more")
+            return []  # no line has an overshoot, so R stays 0
+        return [Search(climber.lengths, self.room() / constant, m, report)]
+
+
+class Climber:
+    """The recursion on the lines of one instance. Many bases share a part, so parts are cached."""
+
+    def __init__(self, instance: Instance, report: Report) -> None:
+        self.overshoots: dict[Integers, Fraction] = {}  # u²
+        self.lengths: dict[Integers, int] = {}  # |p|²
+        for line, u_squared in overshoots_squared(instance).items():
+            p = line.entries(instance.dimension)
+            self.overshoots[p] = u_squared
+            self.lengths[p] = line.norm_squared()
+        self.q_squared = growth_squared(instance)
+        self.report = report
+        self.determinant = lru_cache(PARTS_CACHED)(gram_determinant)
+        self.part_radius_squared = lru_cache(PARTS_CACHED)(self._largest_over_orders)
+
+    def closed_form(self, basis: Lines) -> Fraction:
+        constant = closed_form([self.overshoots[p] for p in basis], len(basis), self.q_squared)
+        return constant * prod(self.lengths[p] for p in basis) / self.determinant(basis)
+
+    def radius_squared(self, basis: Lines) -> Fraction:
+        """At least the largest R² over the orders of the basis."""
+        self.tick = counter(self.report, "parts of a basis", 2 ** len(basis))
+        return self.part_radius_squared(basis)
+
+    def _largest_over_orders(self, part: Lines) -> Fraction:
+        # A rung rises with R, so the best order ends with some line after the best of the rest.
+        self.tick()
+        largest = Fraction(0)
+        for i, last in enumerate(part):
+            rest = part[:i] + part[i + 1 :]
+            if_orthogonal = self.determinant(rest) * self.lengths[last]
+            s_squared = Fraction(self.determinant(part), if_orthogonal)
+            R_squared = self.part_radius_squared(rest)
+            reached = rung(R_squared, self.overshoots[last], self.q_squared, s_squared)
+            largest = max(largest, reached)
+        return largest
 
 
 @lru_cache(2**16)
 def rung(
-    R_squared: Fraction, u_squared: Fraction, q_squared: Fraction, sine_squared: Fraction
+    R_squared: Fraction, u_squared: Fraction, q_squared: Fraction, s_squared: Fraction
 ) -> Fraction:
-    """At least the next R². It rises with R and with v, so both roots are rounded up."""
+    """At least the next R². That rises with v and with vcR, so both are rounded up."""
     v_squared = square_of_sum_up(u_squared, q_squared * R_squared)
-    cross_term = root_up(4 * v_squared * (1 - sine_squared) * R_squared)
-    return (R_squared + cross_term + v_squared) / sine_squared
+    cross_term = root_up(4 * v_squared * (1 - s_squared) * R_squared)
+    return (R_squared + cross_term + v_squared) / s_squared

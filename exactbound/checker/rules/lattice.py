@@ -95,7 +95,7 @@ def rank_modulo_2(vectors: list[int]) -> int:
 def echelon_determinant(rows: Matrix, pivots: list[int], n: int, report: Report) -> Fraction:
     """det(BBᵀ) for echelon rows, from the rows or from their kernel, whichever has fewer."""
     if 2 * len(rows) <= n:
-        return Fraction(gram_determinant(rows))
+        return Fraction(gram_determinant(rows, report))
 
     # With the pivot columns first, B = (T N) for a triangular T. The columns of (−T⁻¹N; I) span
     # its kernel, and by Sylvester's theorem det(BBᵀ) is det(T)² times their Gram determinant.
@@ -110,4 +110,4 @@ def echelon_determinant(rows: Matrix, pivots: list[int], n: int, report: Report)
             kernel[i] = v.plus(entry, axis)
     triangle = prod(row[pivot] for row, pivot in zip(rows, pivots))
     scale = Fraction(triangle, prod(v.denominator for v in kernel))
-    return scale**2 * gram_determinant([v.numerators for v in kernel])
+    return scale**2 * gram_determinant([v.numerators for v in kernel], report)

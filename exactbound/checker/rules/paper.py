@@ -15,8 +15,9 @@ from ..arithmetic import Vector, square_of_sum_up, vector
 from ..claim import Claim, require_at_least
 from ..fields import Fields
 from ..progress import Report
+from ..subsets import Search
 from ..words import norm_bound
-from .kappa import require_none_thinner
+from .kappa import require_none_thinner, shortest_rows
 
 
 class Paper(Claim):
@@ -46,7 +47,15 @@ class Paper(Claim):
         bracket_squared = square_of_sum_up(kappa_squared * 8 ** (instance.dimension + h), 1)
         second_squared = square_of_sum_up(h, U**2 * longest_squared * bracket_squared)
         require_at_least(self.norm_squared, 4 * max(start_squared + h, second_squared))
-        require_none_thinner(rows, self.kappa_squared, report, normalised=True)
+        for search in self.searches(report):
+            require_none_thinner(search, self.kappa_squared, report)
+
+    def searches(self, report: Report) -> list[Search]:
+        if not self.instance.sides:
+            return []
+        # One more unit vector never raises a Gram determinant, so only bases are searched.
+        weights = shortest_rows(self._rows(), normalised=True)
+        return [Search(weights, self.kappa_squared, None, report)]
 
     def _rows(self) -> list[Vector]:
         instance = self.instance
