@@ -13,13 +13,14 @@ from exactbound.checker.errors import Malformed
 from exactbound.errors import InputError
 from exactbound.exact.numbers import Vector, rational
 from exactbound.steps import StepKind, StepModel
+from exactbound.support.budget import progress
 from exactbound.support.files import FilePath, replacing
 from exactbound.system import System
 
 VERSION = 2
-# A row is written by its nonzero entries if that saves at least this many zeros for each.
-SPARSE_SAVING = 3
-SHORTEST_SPARSE_ROW = 16
+# A row of at least this length is written by its nonzero entries, if they are one in 4 or fewer.
+SHORTEST_SPARSE_ROW = 32
+SPARSITY = 4
 
 OrderName = Literal["any", "epochs", "most-violated", "random"]
 
@@ -92,9 +93,11 @@ def write_certificate(
 
 def _instance(system: System, model: StepModel) -> Iterator[str]:
     yield '{"A":['
-    for place, (row, denominator) in enumerate(zip(system.numerators, system.denominators)):
-        yield ",\n" if place else "\n"
-        yield _compact(_row(row, denominator))
+    with progress("writing the certificate", len(system)) as advance:
+        for place in range(len(system)):
+            yield ",\n" if place else "\n"
+            yield _compact(_row(system, place))
+            advance(1)
     yield "\n]"
     rest = {
         "b": system.b,
@@ -108,12 +111,14 @@ def _instance(system: System, model: StepModel) -> Iterator[str]:
     yield "}"
 
 
-def _row(row: Sequence[int], denominator: int) -> object:
-    columns = [column for column, entry in enumerate(row) if entry]
-    zeros = len(row) - len(columns)
-    if len(row) < SHORTEST_SPARSE_ROW or zeros < SPARSE_SAVING * len(columns):
-        return [str(mpq(entry, denominator)) for entry in row]
-    return {"columns": columns, "values": [str(mpq(row[j], denominator)) for j in columns]}
+def _row(system: System, place: int) -> object:
+    columns, entries = system.matrix.sparse(place)
+    denominator = system.denominators[place]
+    values = [str(mpq(entry, denominator)) for entry in entries]
+    if system.dimension >= max(SHORTEST_SPARSE_ROW, SPARSITY * len(columns)):
+        return {"columns": columns, "values": values}
+    nonzero = dict(zip(columns, values))
+    return [nonzero.get(column, "0") for column in range(system.dimension)]
 
 
 def given_names(system: System) -> list[str] | None:
@@ -133,9 +138,10 @@ def read_certificate(path: FilePath) -> Certificate:
         instance, _ = parser.parse(data)
     except Malformed as error:
         raise InputError(str(error)) from None
-    system = System.from_scaled(
-        [row.a.numerators for row in instance.rows],
-        [row.a.denominator for row in instance.rows],
+    system = System.from_sparse(
+        [dict(zip(row.columns, row.values.numerators)) for row in instance.rows],
+        instance.dimension,
+        [row.values.denominator for row in instance.rows],
         [row.b for row in instance.rows],
         relations=[row.relation for row in instance.rows],
         column_names=instance.column_names,

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from .arithmetic import Vector
 from .errors import Rejected, require
@@ -13,14 +14,32 @@ from .subsets import Search
 from .words import exactly, rounded_down
 
 
+class Enclosure(NamedTuple):
+    """Where a claim puts the iterates, for another claim to build on."""
+
+    norm_squared: Fraction
+    ranges: Ranges | None = None
+    updates: int | None = None  # it covers only the first so many
+
+
 class Claim(ABC):
     """One claim about an instance, with its evidence. Each rule is a subclass."""
 
     method: str
 
-    def __init__(self, fields: Fields, instance: Instance) -> None:
+    def __init__(self, fields: Fields, instance: Instance, claims: Sequence["Claim"]) -> None:
+        """`claims` are those of the file so far."""
         self.instance = instance
+        self._claims = claims
+        self._place = len(claims)
+        self._is_checked = False
+        self._fault: str | None = None
         self.read(fields)
+
+    @property
+    def earlier(self) -> Sequence["Claim"]:
+        """The claims on which this one may rest. As they come before it, there is no circle."""
+        return self._claims[: self._place]
 
     @abstractmethod
     def read(self, fields: Fields) -> None:
@@ -33,6 +52,10 @@ class Claim(ABC):
     @abstractmethod
     def check(self, report: Report) -> None:
         """Raise `Rejected` unless the statement is proved."""
+
+    def enclosure(self) -> Enclosure | None:
+        """What the statement says of the iterates, if it is a bound. This checks nothing."""
+        return None
 
     def searches(self, report: Report) -> list[Search]:
         """The searches over subsets that `check` makes, from which its time can be estimated."""
@@ -49,12 +72,14 @@ class Claim(ABC):
         return f"except with probability at most {exactly(probability)}, {self.statement()}"
 
     def fault(self, report: Report) -> str | None:
-        """Why the claim is rejected, or None if it holds."""
-        try:
-            self.check(report)
-        except Rejected as rejection:
-            return str(rejection)
-        return None
+        """Why the claim is rejected, or None if it holds. It is checked only once."""
+        if not self._is_checked:
+            try:
+                self.check(report)
+            except Rejected as rejection:
+                self._fault = str(rejection)
+            self._is_checked = True
+        return self._fault
 
 
 def require_at_least(claimed: Fraction, derived: Fraction) -> None:

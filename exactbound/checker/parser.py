@@ -54,16 +54,18 @@ def parse(data: object) -> Certificate:
             raise Malformed("this checker knows only versions 1 and 2")
         with fields["instance"].fields() as system, fields["model"].fields() as model:
             instance = _instance(system, model, version)
-        claims = [_claim(claim, instance) for claim in fields["claims"].items()]
+        claims: list[Claim] = []
+        for claim in fields["claims"].items():
+            claims.append(_claim(claim, instance, claims))
     if not claims:
         raise Malformed("it makes no claim")
     return Certificate(instance, claims)
 
 
-def _claim(value: Value, instance: Instance) -> Claim:
+def _claim(value: Value, instance: Instance, earlier: list[Claim]) -> Claim:
     with value.fields() as fields:
         method = fields["method"].one_of(list(RULES))
-        return RULES[method](fields, instance)
+        return RULES[method](fields, instance, earlier)
 
 
 def _instance(system: Fields, model: Fields, version: int) -> Instance:

@@ -18,7 +18,7 @@ from exactbound.cli import console, options
     type=click.Choice(["any", "epochs", "most-violated", "random"], case_sensitive=False),
     help="The order of the rows that the certificate must state.",
 )
-@click.option("--updates", metavar="T", help="The updates that a random order must cover.")
+@click.option("--horizon", metavar="T", help="The updates that a random order must cover.")
 @click.option("--failure-probability", metavar="DELTA", help="The δ that it must state.")
 @options.time_limit
 @options.as_json

@@ -15,8 +15,6 @@ from exactbound.exact.numbers import rational
 from exactbound.steps import StepModel, StepOptions
 from exactbound.system import System
 
-ORDER_OPTIONS = ("order", "updates", "failure_probability")
-
 
 @dataclass(frozen=True)
 class Comparison:
@@ -79,7 +77,7 @@ def _order_parts(instance: Instance, options: Mapping[str, Any]) -> Iterator[Par
             raise InputError(f"the order must be one of {choices}; not {quoted(options['order'])}")
         yield Part("the order", instance.order, options["order"])
     numbers = {
-        "updates": ("the number of updates", instance.updates),
+        "horizon": ("the number of updates", instance.updates),
         "failure_probability": ("the failure probability", instance.failure_probability),
     }
     for option, (name, certified) in numbers.items():
@@ -102,9 +100,10 @@ def _row_difference(instance: Instance, system: System) -> str | None:
         shape = f"{len(instance.rows)} × {instance.dimension}"
         return f"A is {shape}, not {len(system)} × {system.dimension}"
     for i, row in enumerate(instance.rows):
-        theirs = (system.numerators[i], system.denominators[i]), system.relations[i]
-        if (row.a, row.relation) != theirs or row.b != _fraction(system.b[i]):
-            return f"{system.row_names[i]} differs"
+        columns, entries = system.matrix.sparse(i)
+        theirs = columns, (entries, system.denominators[i]), system.relations[i]
+        if (row.columns, row.values, row.relation) != theirs or row.b != _fraction(system.b[i]):
+            return f"{system.row_name(i)} differs"
     return None
 
 

@@ -81,7 +81,7 @@ def verify(
     y: Labels | None = None,
     method: str | None = None,
     order: OrderName | None = None,
-    updates: Number | None = None,
+    horizon: Number | None = None,
     failure_probability: Number | None = None,
     time_limit: float | None = None,
     **options: Unpack[Options],
@@ -92,13 +92,13 @@ def verify(
         are always compared, and the rest of the model where it or a keyword states that
     y: the labels, if `against` holds points
     method: check only the claims of this method
-    order, updates, failure_probability: the order that the certificate must state, and its T and δ
+    order, horizon, failure_probability: the order that the certificate must state, and its T and δ
     time_limit: the seconds to spend at most; quick claims are checked first
 
     The other keywords describe `against`.
     """
     budget = Budget.of(time_limit)
-    ordering = {"order": order, "updates": updates, "failure_probability": failure_probability}
+    ordering = {"order": order, "horizon": horizon, "failure_probability": failure_probability}
     given: dict[str, Any] = {**options, **ordering, "y": y}
     given = {name: value for name, value in given.items() if value is not None}
     if against is None and given:

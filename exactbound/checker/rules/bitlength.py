@@ -13,7 +13,7 @@ from collections import Counter
 from fractions import Fraction
 
 from ..arithmetic import ROOT_BITS, bit_size, root_up
-from ..claim import Claim
+from ..claim import Claim, Enclosure
 from ..errors import require
 from ..fields import Fields
 from ..instance import Instance
@@ -34,6 +34,9 @@ class Bitlength(Claim):
         if self.norm_squared is None:
             return power
         return f"{power} and |x|² ≤ {rounded_up(self.norm_squared)}"
+
+    def enclosure(self) -> Enclosure | None:
+        return None if self.norm_squared is None else Enclosure(self.norm_squared)
 
     def check(self, report: Report) -> None:
         self.instance.require_step("bounded", "constant")

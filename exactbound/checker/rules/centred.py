@@ -15,7 +15,7 @@ from functools import lru_cache
 from math import ceil, comb, isqrt
 
 from ..arithmetic import Matrix, Vector, dot, root_up, square_of_sum_up
-from ..claim import Claim, require_at_least, require_within
+from ..claim import Claim, Enclosure, require_at_least, require_within
 from ..errors import require
 from ..fields import Fields
 from ..gram import gram_determinant, rank
@@ -35,6 +35,9 @@ class Centred(Claim):
 
     def statement(self) -> str:
         return norm_and_ranges(self.norm_squared, self.ranges)
+
+    def enclosure(self) -> Enclosure:
+        return Enclosure(self.norm_squared, self.ranges)
 
     def check(self, report: Report) -> None:
         instance = self.instance

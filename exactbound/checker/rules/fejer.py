@@ -5,7 +5,7 @@ takes x further from z, so every iterate has |x| ≤ |z| + |x₀ − z|.
 """
 
 from ..arithmetic import square_of_sum_up
-from ..claim import Claim, require_at_least
+from ..claim import Claim, Enclosure, require_at_least
 from ..errors import require
 from ..fields import Fields
 from ..progress import Report
@@ -21,6 +21,9 @@ class Fejer(Claim):
 
     def statement(self) -> str:
         return norm_bound(self.norm_squared)
+
+    def enclosure(self) -> Enclosure:
+        return Enclosure(self.norm_squared)
 
     def check(self, report: Report) -> None:
         W = self.instance.size_past_wall()

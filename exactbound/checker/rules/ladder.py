@@ -11,7 +11,7 @@ from functools import lru_cache
 from math import prod
 
 from ..arithmetic import Integers, root_up, square_of_sum_up
-from ..claim import Claim, require_at_least
+from ..claim import Claim, Enclosure, require_at_least
 from ..errors import require
 from ..fields import Fields
 from ..gram import gram_determinant, rank
@@ -34,6 +34,9 @@ class Ladder(Claim):
 
     def statement(self) -> str:
         return norm_bound(self.norm_squared)
+
+    def enclosure(self) -> Enclosure:
+        return Enclosure(self.norm_squared)
 
     def check(self, report: Report) -> None:
         require_at_least(self.norm_squared, self.instance.start.norm_squared())

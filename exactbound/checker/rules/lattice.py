@@ -14,7 +14,7 @@ from itertools import pairwise
 from math import prod
 
 from ..arithmetic import Matrix, Vector, dot
-from ..claim import Claim, require_at_least
+from ..claim import Claim, Enclosure, require_at_least
 from ..errors import require
 from ..fields import Fields
 from ..gram import gram_determinant
@@ -35,6 +35,9 @@ class Lattice(Claim):
 
     def statement(self) -> str:
         return norm_bound(self.norm_squared)
+
+    def enclosure(self) -> Enclosure:
+        return Enclosure(self.norm_squared)
 
     def check(self, report: Report) -> None:
         instance = self.instance

@@ -10,7 +10,7 @@ from operator import add
 from typing import NamedTuple
 
 from ..arithmetic import Integers, Vector, dot, in_lowest_terms
-from ..claim import Claim, require_at_least, require_within
+from ..claim import Claim, Enclosure, require_at_least, require_within
 from ..errors import require
 from ..fields import Fields
 from ..instance import Row
@@ -41,6 +41,9 @@ class Orbit(Claim):
         if self.horizon is None:
             return bound
         return f"{bound}, for the first {rounded_down(self.horizon)} steps"
+
+    def enclosure(self) -> Enclosure:
+        return Enclosure(self.norm_squared, self.ranges, self.horizon)
 
     def check(self, report: Report) -> None:
         instance = self.instance

@@ -12,7 +12,7 @@ The bound rises with κ̂, so any value that no basis exceeds will do.
 from fractions import Fraction
 
 from ..arithmetic import Vector, square_of_sum_up, vector
-from ..claim import Claim, require_at_least
+from ..claim import Claim, Enclosure, require_at_least
 from ..fields import Fields
 from ..progress import Report
 from ..subsets import Search
@@ -29,6 +29,9 @@ class Paper(Claim):
 
     def statement(self) -> str:
         return norm_bound(self.norm_squared)
+
+    def enclosure(self) -> Enclosure:
+        return Enclosure(self.norm_squared)
 
     def check(self, report: Report) -> None:
         instance = self.instance

@@ -21,7 +21,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ..arithmetic import Integers, Matrix, Vector, dot, vector
-from ..claim import Claim, require_at_least, require_within
+from ..claim import Claim, Enclosure, require_at_least, require_within
 from ..errors import require
 from ..fields import Fields, Value
 from ..instance import Row
@@ -57,6 +57,9 @@ class Polytope(Claim):
 
     def statement(self) -> str:
         return norm_and_ranges(self.norm_squared, self.ranges)
+
+    def enclosure(self) -> Enclosure:
+        return Enclosure(self.norm_squared, self.ranges)
 
     def check(self, report: Report) -> None:
         require(not self.instance.is_over_relaxed(), "the method does not cover λ > 1")
