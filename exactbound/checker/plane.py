@@ -21,11 +21,11 @@ def close_pairs(
     xs: Sequence[int],
     ys: Sequence[int],
     weights: Sequence[int],
-    numerator: int,
-    denominator: int,
+    K_squared: tuple[int, int],
     heartbeat: Heartbeat,
 ) -> Iterator[tuple[int, int]]:
-    """The places i < j of the close vectors, for K² = numerator/denominator."""
+    """The places i < j of the close vectors, for K² given as a ratio."""
+    numerator, denominator = K_squared
     for i, rivals in _candidates(xs, ys, weights, numerator, denominator):
         if len(rivals) > MANY_RIVALS:
             heartbeat()

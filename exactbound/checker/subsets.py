@@ -12,6 +12,7 @@ of these, so on bases det(BBᵀ) is a fixed multiple of the square of their one 
 """
 
 from collections.abc import Iterator
+from copy import copy
 from fractions import Fraction
 from math import comb, gcd, prod
 from typing import NamedTuple
@@ -38,29 +39,33 @@ class Branch(NamedTuple):
 
 
 class Search:
-    def __init__(
-        self, weights: dict[Integers, int], limit: Fraction, size: int | None, report: Report
-    ) -> None:
-        """The search for thin sets of this size among nonzero rows. None means the rank."""
+    def __init__(self, weights: dict[Integers, int], limit: Fraction, report: Report) -> None:
+        """The search for thin bases among some nonzero rows."""
         require(limit > 0, "it is too low")
+        self.limit = limit
         self.rows = sorted(weights, key=lambda row: -weights[row])
         self.weights = [weights[row] for row in self.rows]
         places, _ = first_basis(self.rows, report)
-        self.rank = len(places)
-        self.size = self.rank if size is None else size
+        basis = [self.rows[i] for i in places]
+        self.rank = self.size = len(basis)
 
         # To divide a column by its common factor only makes minors smaller, and so prunes more.
-        basis = [self.rows[i] for i in places]
         independent, _ = first_basis(list(zip(*basis)), report)
         columns = [_without_common_factor([row[j] for row in self.rows]) for j in independent]
         self.root = Branch(taken=(), first=0, weight=1, pivot=1, minors=columns)
 
-        # A thin set has bar·Σ minor² < its weight, for any of its minors on these columns.
-        # In general that is so with bar = limit, by the Cauchy–Binet formula.
-        self.bar = limit
-        if self.size == self.rank:
-            _, minor = first_basis([[column[i] for column in columns] for i in places], report)
-            self.bar *= Fraction(gram_determinant(basis, report), minor**2)
+        # A basis is thin exactly when threshold·minor² < its weight. One basis shows the multiple.
+        _, minor = first_basis([[column[i] for column in columns] for i in places], report)
+        self.threshold = limit * gram_determinant(basis, report) / minor**2
+
+    def of_size(self, size: int) -> "Search":
+        """The search for thin sets of fewer rows than the rank."""
+        # By the Cauchy–Binet formula det(BBᵀ) is the sum of the squares of all the minors.
+        # So a thin set has limit·Σ minor² < its weight, for any of its minors on our columns.
+        smaller = copy(self)
+        smaller.size = size
+        smaller.threshold = self.limit
+        return smaller
 
     def thin_subsets(self, report: Report) -> Iterator[tuple[Integers, ...]]:
         """Every thin set. Below the rank, some independent sets that are not thin come too."""
@@ -102,7 +107,7 @@ class Search:
         for i in range(branch.first, last + 1):
             # A nonzero minor is at least 1, and from here on the weights only fall.
             heaviest = branch.weight * prod(self.weights[i : i + missing])
-            if heaviest * self.bar.denominator <= self.bar.numerator:
+            if heaviest * self.threshold.denominator <= self.threshold.numerator:
                 return range(branch.first, i)
         return range(branch.first, last + 1)
 
@@ -115,16 +120,18 @@ class Search:
 
     def completions(self, branch: Branch, heartbeat: Heartbeat) -> Iterator[Subset]:
         weights = self.weights[branch.first :]
+        # The test is numerator·Σ minor² < allowance·(the weights of the rows to be added).
+        numerator, denominator = self.threshold.as_integer_ratio()
+        allowance = denominator * branch.weight
         if self.size - len(branch.taken) == 1:
             for i, minors in enumerate(zip(*branch.minors)):
-                scaled_sum = self.bar.numerator * dot(minors, minors)
-                if 0 < scaled_sum < self.bar.denominator * branch.weight * weights[i]:
+                if 0 < numerator * dot(minors, minors) < allowance * weights[i]:
                     yield (*branch.taken, branch.first + i)
             return
         # Two later rows with the minors (x, y) and (u, v) give the minor (xv − yu)/pivot.
-        numerator = branch.weight * branch.pivot**2 * self.bar.denominator
         xs, ys = branch.minors
-        for i, j in close_pairs(xs, ys, weights, numerator, self.bar.numerator, heartbeat):
+        K_squared = (allowance * branch.pivot**2, numerator)
+        for i, j in close_pairs(xs, ys, weights, K_squared, heartbeat):
             yield (*branch.taken, branch.first + i, branch.first + j)
 
     # What follows only measures progress.

@@ -145,7 +145,7 @@ class _Sampler:
         choices = [(*sample, i) for sample in level for i in self.search.choices(sample.branch)]
         # A leaf costs as much as its rows, and not as its pairs of rows.
         sizes = [min(comb(rows - i - 1, missing - 1), LARGEST_FLOAT) for i in range(rows)]
-        shares = [copies * sizes[i] / sizes[0] for _, copies, i in choices]
+        shares = [copies * (sizes[i] / sizes[0]) for _, copies, i in choices]
         # Systematic sampling: one draw in each stride of the running total.
         stride = sum(shares) / self.draws
         ahead = self.random.random() * stride
@@ -210,7 +210,7 @@ def _climbing_seconds(claim: Ladder, search: Search, bases: list[tuple[Lines, fl
         for basis, _ in climbed:
             climber.radius_squared(basis)
     # A part is climbed once, however many bases share it.
-    count = round(sum(copies for _, copies in climbed))
+    count = round(min(sum(copies for _, copies in climbed), LARGEST_FLOAT))
     m, rows = search.size, len(search.rows)
     parts = sum(min(count * comb(m, size), comb(rows, size)) for size in range(m + 1))
     return seconds + min(parts, LARGEST_FLOAT) * trial.seconds() / trial.calls

@@ -1,9 +1,7 @@
 """Checking a certificate. The mathematics is all in `exactbound.checker`."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass, field
-from math import inf
 from os import PathLike
 from pathlib import Path
 from typing import Any, Unpack
@@ -15,23 +13,19 @@ from exactbound.checker import parser
 from exactbound.checker.claim import Claim
 from exactbound.checker.errors import Malformed
 from exactbound.checker.rules import QUICKEST_FIRST
-from exactbound.checker.words import describe, rounded_up
+from exactbound.checker.words import describe
 from exactbound.commands.accounts import verify as account
 from exactbound.commands.against import Comparison, compare
 from exactbound.commands.base import Options, Result, Source, as_system
+from exactbound.commands.watch import Watch
 from exactbound.errors import InputError, NotDecided, quoted
 from exactbound.exact.numbers import Number, rational
 from exactbound.readers.options import ReadOptions, flag
 from exactbound.support.answers import Answer
 from exactbound.support.arrays import Labels
-from exactbound.support.budget import Advance, Budget, progress
+from exactbound.support.budget import Budget
 from exactbound.support.files import FilePath
 from exactbound.support.keywords import public
-
-# Without a time limit, a check of more than these, which would take days or fill the memory, is
-# given up. Pruning may end an enumeration of subsets early, so that first gets so many reports.
-HOPELESS = {"subsets": 10**12, "parts of a basis": 2**22, "sets": 10**7, "states": 3 * 10**7}
-REPORTS_ALLOWED = 10_000
 
 
 @dataclass(frozen=True)
@@ -152,8 +146,8 @@ def _read(path: FilePath) -> parser.Certificate:
 def _check(claim: Claim, budget: Budget) -> CheckedClaim:
     try:
         budget.check()
-        with ExitStack() as stack:
-            fault = claim.fault(_Watch(claim.method, budget, stack))
+        with Watch(claim, budget) as watch:
+            fault = claim.fault(watch)
     except NotDecided as error:
         return _outcome(claim, None, str(error))
     except (MemoryError, RecursionError):
@@ -168,33 +162,3 @@ def _outcome(claim: Claim, holds: bool | None, reason: str | None) -> CheckedCla
 
 def _optional(value: Number | None) -> mpq | None:
     return None if value is None else rational(value)
-
-
-class _Watch:
-    """Hears the checker's reports: shows them as progress, and stops it at the limits."""
-
-    def __init__(self, method: str, budget: Budget, stack: ExitStack) -> None:
-        self.method, self.budget, self.stack = method, budget, stack
-        self.reports = self.total = 0
-        self.what = ""
-
-    def __call__(self, what: str, done: int, total: int) -> None:
-        self.budget.check()
-        self.reports += what == "subsets"
-        may_be_pruned = what == "subsets" and self.reports <= REPORTS_ALLOWED
-        if total > HOPELESS.get(what, inf) and not (self.budget.timed or may_be_pruned):
-            raise NotDecided(f"it takes {_cost(what, total)}; a time limit lets it go on")
-        if total > self.total or not self.what:  # the progress shown is that of the largest count
-            self.stack.close()
-            task = f"checking {self.method}: {_cost(what, total)}"
-            self.advance: Advance = self.stack.enter_context(progress(task, 1))
-            self.what, self.done, self.total = what, 0, total
-        if what == self.what:
-            self.advance((done - self.done) / max(total, 1))
-            self.done = done
-        else:
-            self.advance(0)
-
-
-def _cost(what: str, total: int) -> str:
-    return f"up to {total:,} {what}" if total < 10**15 else f"up to {rounded_up(total)} {what}"

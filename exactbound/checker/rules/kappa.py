@@ -50,12 +50,10 @@ class Kappa(Claim):
         rows = [side.a for side in self.instance.sides]
         if not rows:
             return []
-        weights = shortest_rows(rows, self.normalised)
-        bases = Search(weights, self.squared, None, report)
+        bases = Search(shortest_rows(rows, self.normalised), self.squared, report)
         if self.normalised:
             return [bases]  # one more unit vector never raises a Gram determinant
-        smaller = [Search(weights, self.squared, size, report) for size in range(1, bases.rank)]
-        return [*smaller, bases]
+        return [*(bases.of_size(size) for size in range(1, bases.rank)), bases]
 
 
 def weight(a: Vector, normalised: bool) -> int:

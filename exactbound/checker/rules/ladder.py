@@ -59,7 +59,7 @@ class Ladder(Claim):
         constant = closed_form(climber.overshoots.values(), m, climber.q_squared)
         if constant == 0:
             return []  # no line has an overshoot, so R stays 0
-        return [Search(climber.lengths, self.room() / constant, m, report)]
+        return [Search(climber.lengths, self.room() / constant, report)]
 
 
 class Climber:

@@ -58,7 +58,7 @@ class Paper(Claim):
             return []
         # One more unit vector never raises a Gram determinant, so only bases are searched.
         weights = shortest_rows(self._rows(), normalised=True)
-        return [Search(weights, self.kappa_squared, None, report)]
+        return [Search(weights, self.kappa_squared, report)]
 
     def _rows(self) -> list[Vector]:
         instance = self.instance
