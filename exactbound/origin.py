@@ -26,6 +26,8 @@ class Origin:
     ties: Ties = "update"
     multiclass: bool = False
     relaxed: tuple[str, ...] = ()  # the integer variables that are read as real ones
+    states_step_bound: bool = False  # whether the source gave U, and did not leave it to default
+    options: tuple[str, ...] = ()  # the options of reading that apply to the source
 
     @property
     def labelled(self) -> bool:

@@ -15,6 +15,7 @@ from exactbound.readers.rows import Rows
 _INDEX_NAMES = re.compile(r"unnamed: 0(\.\d+)?|row\.?names|\.\.\.1|#", re.I)
 _COUNTER_NAMES = re.compile(r"index|row|no\.?|nr\.?|obs", re.I)
 _ID_NAMES = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z]I[Dd]")
+_COORDINATES = re.compile(r"(i,j|rows?,col(umn)?s?),(?!k$|b$)\w+", re.I)
 
 
 class Columns:
@@ -79,6 +80,11 @@ class Columns:
             return free[0]
         if len(sides) > 1:
             raise InputError(f"columns {listed(j + 1 for j in sides)} are all headed b")
+        if options.get("columns") is None and _COORDINATES.fullmatch(",".join(self.names)):
+            raise InputError(
+                f"the columns {listed(self.names)} could list the entries of a sparse matrix, "
+                "which is read as Matrix Market; if they are A's own, give --columns 1-3"
+            )
         if sides and options.get("columns") is None and {"a", "c"} <= set(self.names):
             raise InputError(
                 f"among the columns a, b and c, column {self.shown(sides[0])} could be the right "

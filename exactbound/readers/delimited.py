@@ -4,29 +4,34 @@ import csv
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from exactbound.errors import InputError
-from exactbound.readers.layout import find_table
+from exactbound.readers.interpretation import interpret
+from exactbound.readers.layout import find_table, rows_of
 from exactbound.readers.options import ReadOptions
 from exactbound.readers.points import Points
 from exactbound.readers.rows import Rows
 from exactbound.readers.source import File, lines, read_text
 from exactbound.readers.spelling import is_number
-from exactbound.readers.table import Record, Table, interpret
+from exactbound.readers.table import Bulk, Record, Request, Table
 from exactbound.support.arrays import MAX_DIMENSION, MAX_ENTRIES, check_size
+from exactbound.support.budget import repays_numba
 from exactbound.support.files import FilePath
 
 DELIMITERS = ",;\t| "
 SAMPLE_LINES = 50
+SECONDS_PER_CHARACTER = 2e-7  # that the compiled scan saves
 _OCTAVE_VARIABLE = re.compile(r"# name: \w+\n# type: ")
 _UNUSUAL = re.compile(r"[^-+\d./eE]")
 
 
 def read(file: File, options: ReadOptions) -> Points | Rows:
-    if len(_OCTAVE_VARIABLE.findall(file.text)) > 1:
+    text = file.only_text()
+    if len(_OCTAVE_VARIABLE.findall(text)) > 1:
         raise InputError("it holds several of Octave's variables as text; save them with -v7")
-    return interpret(_table(file.text, options), options)
+    return interpret(_table(text, options), options)
 
 
 def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
@@ -65,19 +70,34 @@ def _table(text: str, options: ReadOptions) -> Table:
     table.point_is_usual = delimiter != ";"  # where semicolons are usual, 1.234 is a whole number
     # Looking ahead for a decimal mark that never comes would hold every cell in memory.
     table.may_have_marks = "." in text or ("," in text and (delimiter != "," or '"' in text))
+    if repays_numba(len(text) * SECONDS_PER_CHARACTER):
+        table.read_bulk = partial(_read_bulk, text, delimiter)
     return table
 
 
-def _records(text: str, delimiter: str) -> Iterator[Record]:
+def _read_bulk(text: str, delimiter: str, table: Table, request: Request) -> Bulk | None:
+    from exactbound.readers.bulk import Body
+
+    def records(number: int, line: str) -> list[Record]:
+        return list(rows_of(_records(line, delimiter, number), table, spaced=delimiter == " "))
+
+    for first, _ in table.first(1):
+        start = sum(map(len, islice(lines(text), first - 1)))
+        body = Body(text, start, first, delimiter, len(table.names), table.blank, records)
+        return body.read(request)
+    return None
+
+
+def _records(text: str, delimiter: str, first: int = 1) -> Iterator[Record]:
     source = lines(text)
     if delimiter == " ":
         source = map(_single_blanks, source)
     reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
+    line = first
     try:
         for cells in reader:
             yield line, cells
-            line = reader.line_num + 1
+            line = first + reader.line_num
     except csv.Error as error:
         cause = "a cell is too long" if "limit" in str(error) else "the quotes do not pair up"
         raise InputError(f"line {line}: {cause} ({error})") from None

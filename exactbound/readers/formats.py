@@ -48,7 +48,7 @@ FORMATS: dict[FormatName, Format] = {
     "mat": Format(variables.read_mat, variables.recognises_mat, (), _VARIABLES),
     "xlsx": Format(xlsx.read, xlsx.recognises, (".xlsx", ".xlsm"), (*_TEXT_TABLE, "sheet")),
     "mtx": Format(matrix_market.read, matrix_market.recognises, (".mtx", ".mm"), ROW_OPTIONS),
-    "json": Format(instance.read, instance.recognises, (".json",)),
+    "json": Format(instance.read, instance.recognises, (".json",), ROW_OPTIONS),
     "ine": Format(ine.read, ine.recognises, (".ine", ".ext")),
     "mps": Format(mps.read, mps.recognises, (".mps",)),
     "libsvm": Format(libsvm.read, libsvm.recognises, (".libsvm", ".svm", ".svmlight"), _POINTS),

@@ -5,10 +5,12 @@ and so turn the verdict. They are whole numbers that nearly all differ, and in a
 measurements seldom do: in order, packed too tightly for chance, or long and in the first column.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import floordiv, mod
 from statistics import median_low
 
+from exactbound.matrix import IntegerMatrix
 from exactbound.readers.rows import Rows
 
 SAMPLE_ROWS = 2000
@@ -21,36 +23,35 @@ LONG = 100_000
 
 def record_numbers(features: Rows, first_leads: bool) -> int | None:
     """A column that seems to number the rows. `first_leads` if no column was before the first."""
-    if features.width < 2:
+    if features.matrix.width < 2:
         return None
     sample = range(min(len(features), SAMPLE_ROWS))
-    for column in _varied_columns(features, sample):
-        values = [features.entry(row, column) // features.denominators[row] for row in sample]
-        if _numbers_records(values, leads=first_leads and column == 0):
+    # A few rows rule out most columns of a wide table.
+    first_rows = features.matrix.take(sample[:FEWEST_ROWS])
+    candidates = [
+        column
+        for column, entries in _columns(first_rows, first_rows.used_columns)
+        if _varied_whole_numbers(entries, features.denominators, DISTINCT / 2)
+    ]
+    for column, entries in _columns(features.matrix.take(sample), candidates):
+        values = _varied_whole_numbers(entries, features.denominators, DISTINCT)
+        if values and _numbers_records(values, leads=first_leads and column == 0):
             return column
     return None
 
 
-def _varied_columns(features: Rows, sample: range) -> list[int]:
-    """The columns of whole numbers, none negative, that nearly all differ."""
-    if not sample:
-        return []
-    repeats_allowed = (1 - DISTINCT) * len(sample)
-    return [
-        column
-        for column in features.columns_of(sample[-1])
-        if _is_varied(features, column, sample, repeats_allowed)
-    ]
+def _columns(matrix: IntegerMatrix, columns: list[int]) -> Iterator[tuple[int, Sequence[int]]]:
+    return zip(columns, matrix.take_columns(columns).transposed()) if columns else iter(())
 
 
-def _is_varied(features: Rows, column: int, sample: range, repeats_allowed: float) -> bool:
-    seen = set()
-    for row in sample:
-        value, remainder = divmod(features.entry(row, column), features.denominators[row])
-        seen.add(value)
-        if remainder or value < 0 or row + 1 - len(seen) > repeats_allowed:
-            return False
-    return True
+def _varied_whole_numbers(
+    entries: Sequence[int], denominators: Sequence[int], distinct: float
+) -> list[int] | None:
+    """The values of a column if they are whole, none is negative, and that share of them differ."""
+    if min(entries) < 0 or any(map(mod, entries, denominators)):
+        return None
+    values = list(map(floordiv, entries, denominators))
+    return values if len(set(values)) >= distinct * len(values) else None
 
 
 def _numbers_records(values: Sequence[int], leads: bool) -> bool:

@@ -8,7 +8,7 @@ from gmpy2 import mpq
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.numerals import Numerals, Scaled
 from exactbound.readers.options import ReadOptions, listed
-from exactbound.readers.source import File
+from exactbound.readers.source import File, lines
 from exactbound.support.arrays import check_size
 from exactbound.system import System
 
@@ -98,7 +98,7 @@ def _matrix(text: str, start: int, stop: int) -> tuple[list[Scaled], list[str]]:
 def _rows(body: str, first: int, width: int) -> Iterator[tuple[int, list[str], bool]]:
     """Each row's first line, its cells, and whether a line ends with it."""
     cells: list[str] = []
-    for line, text in enumerate(body.split("\n"), first):
+    for line, text in enumerate(lines(body), first):
         first = first if cells else line
         cells += text.split()
         whole = len(cells) - len(cells) % width

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from exactbound.errors import InputError, at, quoted
+from exactbound.origin import Origin
 from exactbound.readers.expressions import CONSTANT, NAME, Linear, Parser
 from exactbound.readers.numerals import Numerals
 from exactbound.readers.options import ReadOptions, listed
@@ -36,6 +37,7 @@ def read(file: File, options: ReadOptions) -> System:
     parser = Parser(numerals)
     rows: list[tuple[str, Linear, str]] = []
     columns: dict[str, int] = {}
+    nonzeros = 0
     for line, text in _statements(file.text):
         with at(f"line {line}"):
             label = _LABEL.match(text)
@@ -43,16 +45,17 @@ def read(file: File, options: ReadOptions) -> System:
             for part, (difference, relation) in enumerate(found, 1):
                 name = label[1].strip() if label else f"line {line}"
                 rows.append((f"{name} ({part})" if len(found) > 1 else name, difference, relation))
+                nonzeros += len(difference)
                 for variable in filter(None, difference):
                     columns.setdefault(variable, len(columns))
-            check_size(len(rows), len(columns))
+            check_size(len(rows), len(columns), nonzeros)
     _check_names(columns, parser.exponents)
     b = [-difference.pop(CONSTANT, 0) for _, difference, _ in rows]
-    matrix = Rows(list(columns), notes=[f"variables {listed(columns, 12)}"])
-    for name, difference, _ in rows:
-        entries = {columns[variable]: value for variable, value in difference.items()}
-        matrix.append(name, *numerals.sparse_row(entries))
-    return matrix.system(b, [relation for _, _, relation in rows])
+    entries = ({columns[name]: value for name, value in row.items()} for _, row, _ in rows)
+    names = [name for name, _, _ in rows]
+    matrix = Rows.of_sparse(map(numerals.sparse_row, entries), names, list(columns))
+    matrix.notes.append(f"variables {listed(columns, 12)}")
+    return matrix.system(b, [relation for _, _, relation in rows], Origin())
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:

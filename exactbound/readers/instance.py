@@ -8,10 +8,13 @@ from typing import Any
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
+from exactbound.origin import Origin
 from exactbound.readers.numerals import Numerals, Scaled
-from exactbound.readers.options import ReadOptions
+from exactbound.readers.options import ROW_OPTIONS, ReadOptions, refuse_options
+from exactbound.readers.rows import Rows
 from exactbound.readers.source import File
 from exactbound.support.arrays import MAX_ENTRIES, check_size
+from exactbound.support.budget import watched
 from exactbound.support.serialise import plain
 from exactbound.system import System
 
@@ -22,12 +25,17 @@ _KINDS = {bool: "true or false", type(None): "null", list: "a list", dict: "an o
 
 
 def recognises(file: File) -> bool:
-    return bool(re.match(r"\s*(\{|\[\s*\[)", file.head))
+    return bool(re.match(r"\s*(\{|\[\s*\[|\[[^][]*\]\s*\Z)", file.head))
 
 
-def read(file: File, options: ReadOptions) -> System:
+def read(file: File, options: ReadOptions) -> System | Rows:
     data = parse_json(file.text)
-    return from_data({"A": data} if isinstance(data, list) else data)
+    if not isinstance(data, list):
+        refuse_options(options, ROW_OPTIONS, 'does not apply: an instance has "relations" and "b"')
+        return from_data(data)
+    is_vector = not any(isinstance(entry, list) for entry in data)
+    system = from_data({"A": [[entry] for entry in data] if is_vector else data})
+    return Rows(system.matrix, system.denominators, system.row_names, system.column_names)
 
 
 def parse_json(text: str) -> Any:
@@ -57,7 +65,7 @@ def from_data(data: object) -> System:
     numerals = Numerals()
     rows = [
         _row(row, f"row {place} of A", numerals)
-        for place, row in enumerate(_list(data["A"], "A"), 1)
+        for place, row in enumerate(watched(_list(data["A"], "A"), "reading"), 1)
     ]
     b, start = (_vector(data[key], key, numerals) if key in data else None for key in ("b", "x0"))
     with at("U"):
@@ -72,15 +80,19 @@ def from_data(data: object) -> System:
         column_names=_texts(data, "column_names"),
         start=start,
         step_bound=step_bound,
+        origin=Origin(states_step_bound="U" in data),
     )
 
 
 def to_data(system: System) -> dict[str, Any]:
     """Everything that makes the system, with each number a string "p" or "p/q"."""
+    system.matrix.require_dense_size()
     return {
         "A": [
             [str(mpq(entry, denominator)) for entry in row]
-            for row, denominator in zip(system.numerators, system.denominators)
+            for row, denominator in zip(
+                watched(system.matrix, "converting", len(system)), system.denominators
+            )
         ],
         "b": plain(system.b),
         "relations": list(system.relations),

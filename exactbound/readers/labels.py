@@ -77,8 +77,7 @@ class Classes:
         self._refuse_near_misses(list(self._first))
         return sorted(self._first, key=lambda label: (isinstance(label, str), label))
 
-    def splits(self, several: bool) -> list[Split]:
-        """The chosen split or, if `several` may do, that of each class against the rest."""
+    def check_named(self) -> None:
         for name, label in self._named.items():
             if label not in self._first:
                 value = quoted(str(self._options.get(name)))
@@ -86,6 +85,10 @@ class Classes:
                     f"{flag(name)} {value} never occurs in {self.where}, "
                     f"whose labels are {self._known()}"
                 )
+
+    def splits(self, several: bool) -> list[Split]:
+        """The chosen split or, if `several` may do, that of each class against the rest."""
+        self.check_named()
         if self._named:
             self._refuse_near_misses(list(self._named.values()))
             negative, positive = self._named.get("negative"), self._named.get("positive")

@@ -1,7 +1,7 @@
 """Finding the table in a grid of text: past titles, comments and empty rows and columns."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from exactbound.errors import InputError
@@ -19,8 +19,7 @@ def find_table(
     grid: Iterable[Record], options: ReadOptions, unit: str = "line", spaced: bool = False
 ) -> Table:
     """`spaced` says that blanks part the cells, so that any title looks like a row of names."""
-    stripped = ((line, list(map(str.strip, cells))) for line, cells in grid)
-    rest = (record for record in stripped if any(record[1]))
+    rest = _filled(grid)
     comments, sample, whole = _sample(rest, spaced)
     head = Head(sample, unit, spaced, whole)
     header = head.header(options)
@@ -34,10 +33,24 @@ def find_table(
         notes.append(f"title skipped ({unit} {listed((line for line, _ in titles), 3)})")
     body = [cells for _, cells in sample[start:] if head.fits(cells)]
     blank = [j for j, name in enumerate(names) if not name and not any(row[j] for row in body)]
-    rest = (record for record in rest if not _is_comment(record[1], spaced))
-    return Table(
-        names, _checked(chain(sample[start:], rest), head.width, blank, unit), unit, notes, blank
-    )
+    table = Table(names, iter(()), unit, notes, blank)
+    table.records = _data(chain(sample[start:], rest), table, spaced)
+    return table
+
+
+def rows_of(grid: Iterable[Record], table: Table, spaced: bool) -> Iterator[Record]:
+    """The records that some lines below a table's head would add to it."""
+    return _data(_filled(grid), table, spaced)
+
+
+def _data(records: Iterable[Record], table: Table, spaced: bool) -> Iterator[Record]:
+    uncommented = (record for record in records if not _is_comment(record[1], spaced))
+    return _checked(uncommented, len(table.names), table.blank, table.unit)
+
+
+def _filled(grid: Iterable[Record]) -> Iterator[Record]:
+    stripped = ((line, list(map(str.strip, cells))) for line, cells in grid)
+    return (record for record in stripped if any(record[1]))
 
 
 def _sample(records: Iterator[Record], spaced: bool) -> tuple[list[Record], list[Record], bool]:
@@ -66,7 +79,7 @@ def _is_comment(cells: list[str], spaced: bool) -> bool:
 
 
 def _checked(
-    records: Iterable[Record], width: int, blank: list[int], unit: str
+    records: Iterable[Record], width: int, blank: Sequence[int], unit: str
 ) -> Iterator[Record]:
     for line, cells in records:
         if len(cells) < width or any(cells[width:]):

@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.columns import Columns
 from exactbound.readers.labels import Classes
 from exactbound.readers.numerals import Numerals
-from exactbound.readers.options import ReadOptions
+from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.points import Points
-from exactbound.readers.rows import Rows
+from exactbound.readers.rows import Rows, SparseScaled
 from exactbound.readers.source import File, lines
-from exactbound.support.arrays import check_size
+from exactbound.support.arrays import Numbered, check_size
 
 _SIGNATURE = re.compile(r"^[ \t]*[^\s#,;:]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[^\s:,;]+(?!\S)", re.M)
 _FEATURES = re.compile(r"(?:[0-9]{1,99}+:[^ :]++ ?+)*+")
@@ -25,34 +25,54 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, options: ReadOptions) -> Points:
-    # The width must be known, and within the limits, before any row is built.
-    least, most = 1, 0
-    for count, (place, _, features) in enumerate(_points(file.text), 1):
-        least, most = min(least, min(features, default=1)), max(most, max(features, default=0))
-        with at(place):
-            check_size(count, most - least + 1)
-    columns = Columns([str(index) for index in range(least, most + 1)])
-    places = {j + least: k for k, j in enumerate(columns.features(options))}
     classes, numerals = Classes(options, "the first field"), Numerals()
-    rows, labels = Rows([f"x{index}" for index in places]), []
-    for place, text, features in _points(file.text):
-        if (label := classes.admit(text, place)) is not None:
-            chosen = {places[index]: value for index, value in features.items() if index in places}
+    rows, labels, numbers = [], [], []
+    least, most, nonzeros = 1, 0, 0
+    for number, text, features in _points(file.text):
+        least, most = min(least, min(features, default=1)), max(most, max(features, default=0))
+        if (label := classes.admit(text, place := f"line {number}")) is not None:
+            nonzeros += len(features)
             with at(place):
-                rows.append(place, *numerals.sparse_row(chosen))
+                check_size(len(rows) + 1, most - least + 1, nonzeros)
+                rows.append(numerals.sparse_row(features))
             labels.append(label)
-    rows.notes = ["LIBSVM, omitted values 0" + ", indices from 0" * (least == 0), *columns.notes]
-    return Points(rows, labels, classes)
+            numbers.append(number)
+    classes.check_named()
+    check_size(len(rows), most - least + 1, nonzeros)
+    indices = _chosen(range(least, most + 1), options)
+    points = Rows.of_sparse(
+        _renumbered(rows, indices), Numbered("line ", numbers), Numbered("x", indices)
+    )
+    points.notes.append("LIBSVM, omitted values 0" + ", indices from 0" * (least == 0))
+    points.notes.append(f"columns {listed(indices)}")
+    return Points(points, labels, classes)
 
 
-def _points(text: str) -> Iterator[tuple[str, str, dict[int, str]]]:
+def _chosen(indices: range, options: ReadOptions) -> Sequence[int]:
+    chosen: Sequence[int] = indices
+    if options.get("columns") is not None or options.get("ignore") is not None:
+        chosen = [indices[j] for j in Columns(list(map(str, indices))).features(options)]
+    if not chosen:
+        raise InputError("no column is left for the features")
+    return chosen
+
+
+def _renumbered(rows: Sequence[SparseScaled], indices: Sequence[int]) -> Iterator[SparseScaled]:
+    used = {index for integers, _ in rows for index in integers}
+    places = {index: place for place, index in enumerate(indices) if index in used}
+    for integers, denominator in rows:
+        kept = {places[index]: entry for index, entry in integers.items() if index in places}
+        yield kept, denominator
+
+
+def _points(text: str) -> Iterator[tuple[int, str, dict[int, str]]]:
     for number, line in enumerate(lines(text), 1):
         if words := line.partition("#")[0].split():
-            with at(place := f"line {number}"):
+            with at(f"line {number}"):
                 if ":" in words[0] or "," in words[0]:
                     raise InputError(f"it must start with one label, not {quoted(words[0])}")
                 features = _features(words[1:])
-            yield place, words[0], features
+            yield number, words[0], features
 
 
 def _features(words: list[str]) -> dict[int, str]:

@@ -8,6 +8,7 @@ from typing import Unpack, cast
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at
+from exactbound.origin import Origin
 from exactbound.readers import delimited, frames, points
 from exactbound.readers.formats import (
     ARRAY_OPTIONS,
@@ -82,15 +83,15 @@ def _systems(
 ) -> list[System]:
     check_choices(options)
     with _place(source):
-        contents = _contents(source, y, options)
+        contents, allowed = _contents(source, y, options)
         if isinstance(contents, System):
             return [contents]
         if isinstance(contents, points.Points):
             refuse_options(
                 options, ROW_OPTIONS, "is not for labelled data; see --ties and --margin"
             )
-            return points.systems(contents, options, several)
-        return [_matrix_system(contents, options)]
+            return points.systems(contents, options, Origin(options=allowed), several)
+        return [_matrix_system(contents, options, Origin(options=allowed))]
 
 
 def _place(source: object) -> AbstractContextManager[None]:
@@ -99,22 +100,26 @@ def _place(source: object) -> AbstractContextManager[None]:
     return at("standard input" if source == "-" else str(source))
 
 
-def _contents(source: FilePath | Matrix, y: Labels | None, options: ReadOptions) -> Contents:
+def _contents(
+    source: FilePath | Matrix, y: Labels | None, options: ReadOptions
+) -> tuple[Contents, tuple[str, ...]]:
+    """What the source holds, and the options that apply to it."""
     if isinstance(source, str | PathLike):
         if y is not None:
             raise InputError("y is for points in memory; name a file's column with label=")
         file = File(source)
         name = options.get("format") or detect(file)
         check_options(options, (*FORMATS[name].options, "format"), f"the {name} format")
-        return FORMATS[name].read(file, options)
+        return FORMATS[name].read(file, options), FORMATS[name].options
     if y is None:
         check_options(options, ARRAY_OPTIONS, "a table in memory")
-        return frames.read(source, options)
-    check_options(options, PointOptions.__annotations__, "points whose labels are given apart")
-    return frames.read_points(source, y, options)
+        return frames.read(source, options), ARRAY_OPTIONS
+    allowed = tuple(PointOptions.__annotations__)
+    check_options(options, allowed, "points whose labels are given apart")
+    return frames.read_points(source, y, options), allowed
 
 
-def _matrix_system(rows: Rows, options: ReadOptions) -> System:
+def _matrix_system(rows: Rows, options: ReadOptions, origin: Origin) -> System:
     side, rhs = rows.right_side, options.get("rhs")
     if rhs is not None and not (side and side.requested):
         if side is not None:
@@ -131,7 +136,7 @@ def _matrix_system(rows: Rows, options: ReadOptions) -> System:
     relation = options.get("relation") or ">"
     meaning = f"a·x {relation} " + ("0" if side is None else f"b, with b from {side.source}")
     rows.notes.insert(0, f"each row means {meaning}")
-    return rows.system(None if side is None else side.values, relation)
+    return rows.system(None if side is None else side.values, relation, origin)
 
 
 def _right_side(rhs: FilePath | arrays.Numbers, options: ReadOptions) -> RightSide:

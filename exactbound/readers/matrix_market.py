@@ -10,8 +10,8 @@ from exactbound.errors import InputError, at, quoted
 from exactbound.readers.numerals import Numerals
 from exactbound.readers.options import ReadOptions
 from exactbound.readers.rows import Rows
-from exactbound.readers.source import MAX_LINES, File, lines
-from exactbound.support.arrays import check_size
+from exactbound.readers.source import File, lines
+from exactbound.support.arrays import Numbered, check_size
 
 _BANNER = re.compile(r"^[ \t]*%+[ \t]*MatrixMarket\b(.*)", re.I | re.M)
 # How many numbers make one value.
@@ -19,6 +19,10 @@ _FIELDS = {"real": 1, "double": 1, "integer": 1, "unsigned-integer": 1, "complex
 # The factor that turns an entry into its mirror image.
 _SYMMETRIES = {"general": 0, "symmetric": 1, "hermitian": 1, "skew-symmetric": -1}
 
+# A short decimal stays text until its whole row is converted, which is much quicker.
+_SHORT = re.compile(r"[-+]?[0-9]{1,30}(?:\.[0-9]{0,30})?(?:[eE][-+]?[0-9]{1,2})?")
+
+Value = str | mpq
 Line = tuple[int, list[str]]
 Entry = tuple[int, int, int, list[str]]  # the line, the row and column from 0, and the value
 
@@ -42,12 +46,14 @@ def read(file: File, options: ReadOptions) -> Rows:
     else:
         entries = _coordinate_entries(body, banner, height, width)
     numerals = Numerals()
-    rows = Rows([f"x{j}" for j in range(1, width + 1)])
-    rows.notes.append(f"Matrix Market, {banner.layout} {banner.field} {banner.symmetry}")
-    values = _gather(entries, banner, count, numerals, rows.notes)
-    for i in range(height):
-        with at(name := f"row {i + 1}"):
-            rows.append(name, *numerals.sparse_row(values.pop(i, {})))
+    notes = [f"Matrix Market, {banner.layout} {banner.field} {banner.symmetry}"]
+    values = _gather(entries, banner, count, numerals, notes)
+    rows = Rows.of_sparse(
+        (numerals.sparse_row(values.pop(i, {})) for i in range(height)),
+        Numbered("row ", range(1, height + 1)),
+        Numbered("x", range(1, width + 1)),
+    )
+    rows.notes = notes
     return rows
 
 
@@ -90,9 +96,7 @@ def _size(line: Line | None, banner: Banner) -> tuple[int, int, int]:
         height, width = size["rows"], size.get("columns", 1)
         if not height or not width:
             raise InputError("the matrix needs at least one row and one column")
-        if height > MAX_LINES:
-            raise InputError(f"{height:,} rows are past the limit of {MAX_LINES:,}")
-        check_size(height, width)
+        check_size(height, width, size.get("entries"))
         mirror = _SYMMETRIES[banner.symmetry]
         if mirror and height != width:
             raise InputError(f"a {banner.symmetry} matrix must be square")
@@ -137,9 +141,9 @@ def _index(number: int, word: str, axis: str, size: int) -> int:
 
 def _gather(
     entries: Iterator[Entry], banner: Banner, count: int, numerals: Numerals, notes: list[str]
-) -> dict[int, dict[int, mpq]]:
+) -> dict[int, dict[int, Value]]:
     """The values by row and column, with the mirror images of a symmetric matrix."""
-    values: dict[int, dict[int, mpq]] = {}
+    values: dict[int, dict[int, Value]] = {}
     mirror = _SYMMETRIES[banner.symmetry]
     seen = repeats = 0
     for seen, (number, i, j, words) in enumerate(entries, 1):
@@ -150,14 +154,14 @@ def _gather(
             row = values.setdefault(i, {})
             if j in row and (mirror or not words):
                 raise InputError(f"row {i + 1}, column {j + 1} has a value already")
-            if mirror < 0 and i == j and value:
+            if mirror < 0 and i == j and numerals.one(value):
                 raise InputError("a skew-symmetric matrix has zeros on its diagonal")
         except InputError as error:
             raise InputError(f"line {number}: {error}") from None
         repeats += j in row
-        row[j] = row[j] + value if j in row else value
+        row[j] = numerals.one(row[j]) + numerals.one(value) if j in row else value
         if mirror:
-            values.setdefault(j, {})[i] = mirror * value
+            values.setdefault(j, {})[i] = value if mirror > 0 else -numerals.one(value)
     if seen < count:
         raise InputError(f"it has {seen:,} of {count:,} entries: the file is cut short")
     if repeats:
@@ -165,7 +169,9 @@ def _gather(
     return values
 
 
-def _value(words: list[str], numerals: Numerals) -> mpq:
+def _value(words: list[str], numerals: Numerals) -> Value:
     if len(words) == 2 and numerals.one(words[1]):
         raise InputError("the entry is complex, not real")
-    return numerals.one(words[0]) if words else mpq(1)
+    if not words:
+        return "1"
+    return words[0] if _SHORT.fullmatch(words[0]) else numerals.one(words[0])

@@ -14,7 +14,7 @@ from exactbound.readers.numerals import Numerals
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.rows import Rows
 from exactbound.readers.source import File
-from exactbound.support.arrays import check_size
+from exactbound.support.budget import watched
 from exactbound.system import System
 
 INFINITE_BOUND = 10**30
@@ -82,7 +82,7 @@ def recognises(file: File) -> bool:
 def read(file: File, options: ReadOptions) -> System:
     cards, layout = read_cards(file.text)
     model = _Model()
-    for card in cards:
+    for card in watched(cards, "reading"):
         with at(f"line {card.line}"):
             model.add(card)
     return model.system(layout)
@@ -131,10 +131,7 @@ class _Model:
         if not self.columns or not constraints + bounds:
             raise InputError("it has no constraint or bound on any variable")
         names, entries, relations, b = zip(*constraints, *bounds)
-        check_size(len(names), len(self.columns))
-        matrix = Rows(list(self.columns))
-        for name, row in zip(names, entries):
-            matrix.append(name, *self.numerals.sparse_row(row))
+        matrix = Rows.of_sparse(map(self.numerals.sparse_row, entries), names, list(self.columns))
         implied = sum(
             "lower" not in c.given and self._interval(n, c)[0] == 0 for n, c in self.columns.items()
         )

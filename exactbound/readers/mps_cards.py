@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from exactbound.errors import InputError, quoted
 from exactbound.readers.source import lines
+from exactbound.support.budget import watched
 
 SECTIONS = ("ROWS", "COLUMNS", "RHS", "RANGES", "BOUNDS")
 OBJECTIVE_SECTIONS = ("NAME", "OBJSENSE", "OBJNAME", "QUADOBJ", "QMATRIX")
@@ -38,9 +39,9 @@ def read_cards(text: str) -> tuple[list[Card], str]:
     declared |= columns
     rows = [(number, section, _uncommented(line, declared)) for number, section, line in rows]
     cards = []
-    for row in rows:
+    for row in watched(rows, "reading"):
         if (card := _fixed(*row)) is None:
-            return [_free(*row, columns) for row in rows], "free"
+            return [_free(*row, columns) for row in watched(rows, "reading")], "free"
         cards.append(card)
     return cards, "fixed"
 

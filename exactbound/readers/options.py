@@ -98,7 +98,9 @@ def listed(values: Iterable[object], most: int = 6) -> str:
     >>> listed(range(1, 101), most=3)
     '1, 2, … 100'
     """
-    texts = [text if len(text) <= 30 else f"{text[:29]}…" for text in map(str, values)]
-    if len(texts) > most:
-        texts[most - 1 :] = [f"… {texts[-1]}"]
+    every = values if isinstance(values, Sequence) else list(values)
+    shown = every if len(every) <= most else [*every[: most - 1], every[-1]]
+    texts = [text if len(text) <= 30 else f"{text[:29]}…" for text in map(str, shown)]
+    if len(every) > most:
+        texts[-1] = f"… {texts[-1]}"
     return ", ".join(texts)

@@ -5,19 +5,20 @@ class, a point of class c gives (x, bias)·(w_c − w_k) > margin for each rival
 construction: a step on that row adds the point to w_c and takes it from w_k.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import gcd
+from operator import mul
 
 from gmpy2 import mpq
 
-from exactbound.errors import InputError, at
+from exactbound.errors import at
 from exactbound.exact.numbers import rational
 from exactbound.origin import THE_REST, Origin
 from exactbound.readers.labels import Classes, Label, Split
 from exactbound.readers.options import ReadOptions, listed, refuse_options
-from exactbound.readers.rows import Integers, Rows
+from exactbound.readers.rows import Rows, SparseScaled
 from exactbound.support.arrays import check_size
+from exactbound.support.budget import watched
 from exactbound.system import System
 
 
@@ -34,19 +35,16 @@ class Points:
         return self.features.notes
 
 
-def systems(points: Points, options: ReadOptions, several: bool) -> list[System]:
+def systems(points: Points, options: ReadOptions, origin: Origin, several: bool) -> list[System]:
     """The system that the options ask for or, if `several` may do, one for each class."""
-    points.features.check_width()
     bias, margin = _number(options, "bias", 1), _number(options, "margin", 0)
-    origin = Origin(bias=bias, ties=options.get("ties") or "update")
+    origin = replace(origin, bias=bias, ties=options.get("ties") or "update")
+    notes, points = points.notes, replace(points, features=_with_bias(points.features, bias))
     if options.get("multiclass"):
         refuse_options(options, ("positive", "negative"), "does not go with --multiclass")
-        built = [_joint(points, origin)]
-    else:
-        built = [_signed(points, split, origin) for split in points.classes.splits(several)]
-    if not points.labels:
-        raise InputError("no complete row is in either class")
-    return [_system(rows, origin, margin, points.notes) for rows, origin in built]
+        return [_system(*_joint(points, origin), margin, notes)]
+    splits = watched(points.classes.splits(several), "reading")
+    return [_system(*_signed(points, split, origin), margin, notes) for split in splits]
 
 
 def _number(options: ReadOptions, name: str, default: int) -> mpq:
@@ -61,9 +59,8 @@ def _signed(points: Points, split: Split, origin: Origin) -> tuple[Rows, Origin]
         sides = tuple(int(label != negative) for label in points.labels)
     else:
         sides = tuple(int(label == positive) for label in points.labels)
-    rows = Rows(_weight_names(points.features, origin.bias))
-    for side, (name, integers, denominator) in zip(sides, _with_bias(points.features, origin.bias)):
-        rows.append(name, integers if side else _negated(integers), denominator)
+    signs = [1 if side else -1 for side in sides]
+    rows = replace(points.features, matrix=points.features.matrix.multiplied(signs), notes=[])
     count = sum(sides)
     rows.notes.append(
         f"{count:,} positive ({_members(classes, positive, negative)}) and {len(sides) - count:,} "
@@ -85,51 +82,40 @@ def _joint(points: Points, origin: Origin) -> tuple[Rows, Origin]:
     names = tuple(map(points.classes.name, ordered))
     places = {label: place for place, label in enumerate(ordered)}
     labels = tuple(places[label] for label in points.labels)
-    weights = _weight_names(points.features, origin.bias)
-    check_size(len(labels) * (len(names) - 1), len(names) * len(weights))
-    rows = Rows([f"{weight} for {name}" for name in names for weight in weights])
-    for label, (place, integers, denominator) in zip(
-        labels, _with_bias(points.features, origin.bias)
-    ):
-        pairs = integers.items() if isinstance(integers, dict) else enumerate(integers)
-        entries = [(column, entry) for column, entry in pairs if entry]
-        gains = {label * len(weights) + column: entry for column, entry in entries}
-        for rival, name in enumerate(names):
-            if rival != label:
-                losses = {rival * len(weights) + column: -entry for column, entry in entries}
-                rows.append(f"{place} against {name}", gains | losses, denominator)
+    features, rivals = points.features, len(names) - 1
+    weights = len(names) * features.matrix.width
+    check_size(len(labels) * rivals, weights, 2 * rivals * features.matrix.nonzeros)
+    origin = replace(origin, classes=names, labels=labels, multiclass=True)
+    contests = list(map(origin.contest, watched(range(len(labels) * rivals), "reading")))
+    rows = Rows.of_sparse(
+        (_kesler_row(features, *contest) for contest in contests),
+        [f"{features.row_names[point]} against {names[rival]}" for point, _, rival in contests],
+        [f"{weight} for {name}" for name in names for weight in features.column_names],
+    )
     rows.notes.append(
         f"{len(labels):,} points in {len(names)} classes ({listed(names)}) by "
         f"{points.classes.where}, with a row for each point and rival class"
     )
-    return rows, replace(origin, classes=names, labels=labels, multiclass=True)
+    return rows, origin
 
 
-def _weight_names(features: Rows, bias: mpq) -> list[str]:
-    return [*features.column_names, "bias"] if bias else list(features.column_names)
+def _kesler_row(features: Rows, point: int, label: int, rival: int) -> SparseScaled:
+    width, (columns, entries) = features.matrix.width, features.matrix.sparse_rows[point]
+    gains = {label * width + column: entry for column, entry in zip(columns, entries)}
+    losses = {rival * width + column: -entry for column, entry in zip(columns, entries)}
+    return gains | losses, features.denominators[point]
 
 
-def _with_bias(features: Rows, bias: mpq) -> Iterator[tuple[str, Integers, int]]:
+def _with_bias(features: Rows, bias: mpq) -> Rows:
+    if not bias:
+        return features
+    matrix, denominators = features.matrix, features.denominators
     top, bottom = int(bias.numerator), int(bias.denominator)
-    for name, integers, denominator in zip(
-        features.row_names, features.numerators, features.denominators
-    ):
-        if (factor := bottom // gcd(bottom, denominator)) > 1:
-            integers, denominator = _times(integers, factor), denominator * factor
-        if last := top * (denominator // bottom):
-            sparse = isinstance(integers, dict)
-            integers = {**integers, features.width: last} if sparse else (*integers, last)
-        yield name, integers, denominator
-
-
-def _negated(integers: Integers) -> Integers:
-    return _times(integers, -1)
-
-
-def _times(integers: Integers, factor: int) -> Integers:
-    if isinstance(integers, dict):
-        return {column: entry * factor for column, entry in integers.items()}
-    return [entry * factor for entry in integers]
+    if bottom > 1:
+        factors = [bottom // gcd(bottom, denominator) for denominator in denominators]
+        matrix, denominators = matrix.multiplied(factors), list(map(mul, denominators, factors))
+    matrix = matrix.with_column([top * (denominator // bottom) for denominator in denominators])
+    return Rows(matrix, denominators, features.row_names, [*features.column_names, "bias"])
 
 
 def _system(rows: Rows, origin: Origin, margin: mpq, reading: list[str]) -> System:

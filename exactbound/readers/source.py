@@ -8,18 +8,20 @@ import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import BinaryIO
 
 from charset_normalizer import from_bytes
 
 from exactbound.errors import InputError
+from exactbound.support.budget import required, watched
 from exactbound.support.files import FilePath
 
 MAX_BYTES = 2**28
 MAX_LINES = 5_000_000
 HEAD_CHARACTERS = 2**16
+STRIDE = 2**12  # characters between two reports of progress
 BEST_COMPRESSION = 1032  # that deflate can reach
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
@@ -60,6 +62,11 @@ class File:
             raise InputError(f"its lines are past the limit of {MAX_LINES:,}")
         return text
 
+    def only_text(self) -> str:
+        """The text, for a reader that is done with the bytes and wants their memory."""
+        text, self.data = self.text, b""
+        return text
+
     @property
     def head(self) -> str:
         """Enough of the text to know its format by."""
@@ -72,7 +79,13 @@ def read_text(path: FilePath) -> str:
 
 def lines(text: str) -> Iterator[str]:
     """The lines as an editor counts them, with their ends, without a copy of the whole."""
-    return (line[0] for line in re.finditer(r".+\n?|\n", text))
+    with required("reading", len(text)) as advance:
+        reported = 0
+        for line in re.finditer(r".+\n?|\n", text):
+            if line.end() - reported > STRIDE:
+                advance(line.end() - reported)
+                reported = line.end()
+            yield line[0]
 
 
 def check_bytes(size: int) -> None:
@@ -89,7 +102,7 @@ def _unzipped(data: bytes) -> bytes:
 
 def _contents(stream: io.BufferedIOBase | BinaryIO) -> bytes:
     chunks, size = [], 0
-    while chunk := stream.read(2**20):
+    for chunk in watched(iter(partial(stream.read, 2**20), b""), "reading"):
         chunks.append(chunk)
         size += len(chunk)
         check_bytes(size)

@@ -40,7 +40,7 @@ def read_npz(file: File, options: ReadOptions) -> Points | Rows:
         if {"format", "shape", "data"} <= variables.keys():
             from scipy.sparse import load_npz
 
-            variables = {"A": load_npz(io.BytesIO(file.data))}
+            variables = {"A": _checked(load_npz(io.BytesIO(file.data)))}
     except InputError:
         raise
     except Exception as error:  # zipfile, NumPy and SciPy each raise many kinds
@@ -72,7 +72,14 @@ def _fields(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
             fields = {field: value[0, 0][field] for field in value.dtype.names}
             yield from _fields(fields, f"{prefix}{name}.")
         else:
-            yield prefix + name, value
+            yield prefix + name, _checked(value)
+
+
+def _checked(array: Any) -> Any:
+    """SciPy trusts the indices in a file unless it is asked to check them."""
+    if hasattr(array, "check_format"):
+        array.check_format(full_check=True)
+    return array
 
 
 def _interpret(variables: Variables, options: ReadOptions) -> Points | Rows:

@@ -11,15 +11,17 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from exactbound.errors import InputError, import_extra, quoted
+from exactbound.errors import ExactboundError, InputError, import_extra, quoted
+from exactbound.readers.interpretation import interpret
 from exactbound.readers.layout import SAMPLE_ROWS, find_table
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.points import Points
 from exactbound.readers.rows import Rows
 from exactbound.readers.source import File, check_bytes
 from exactbound.readers.spelling import is_number
-from exactbound.readers.table import Record, interpret
+from exactbound.readers.table import Record
 from exactbound.support.arrays import check_size
+from exactbound.support.budget import watched
 
 MAX_ROWS = 2**20  # Excel's own limit
 
@@ -34,8 +36,8 @@ def read(file: File, options: ReadOptions) -> Points | Rows:
             check_bytes(sum(member.file_size for member in archive.infolist()))
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that go unread
             sheet = _choose(_open(file, values=False), options.get("sheet"))
-            grid = _grid(_with_values(sheet, file))
-    except InputError:
+            grid = _grid(watched(_with_values(sheet, file), "reading"))
+    except ExactboundError:
         raise
     except Exception as error:  # zipfile, the XML parser and openpyxl each raise many kinds
         raise InputError(f"not an xlsx workbook, or damaged: {str(error)[:100]}") from None

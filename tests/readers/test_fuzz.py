@@ -5,10 +5,12 @@ import os
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from exactbound import InputError
 from tests.readers.test_binary import npy, workbook
+from tests.readers.test_matrices import saved
 from tests.readers.test_mps import model
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -25,6 +27,8 @@ SEEDS = {
     "free.mps": model(more="RANGES\n r 1\nBOUNDS\n UP b x 4\n MI b x\n", marked=True).encode(),
     "book.xlsx": workbook(data=[["x", "b"], [1.5, 2]]),
     "array.npy": npy([[1.5, 2]]),
+    "matrix.mtx": b"%%MatrixMarket matrix coordinate real symmetric\n2 2 2\n1 1 1\n2 1 .5\n",
+    "arrays.npz": saved(np.savez, A=[[1.5, 2]], b=[1]),
     "table.gz": gzip.compress(b"1,2\n3,4\n", mtime=0),
 }
 PIECES = [

@@ -114,7 +114,7 @@ def test_a_frame_keeps_long_integers_beside_floats_and_gaps():
         ([[1], [2]], [1, None], "row 2, column 2"),
         ([[1], [2j]], [1, 0], "2j is not a rational number"),
         (np.zeros(2), [1, 0], "two axes"),
-        (sparse.coo_array((10**6, 10**4)), [], "past the limit"),
+        (sparse.coo_array((10**7, 10**4)), [], "past the limit"),
     ],
 )
 def test_bad_points_from_python(X, y, message):

@@ -31,7 +31,7 @@ def test_indices_from_zero_empty_rows_and_chosen_columns(read):
     ("text", "message"),
     [
         ("1 1:1\n0 1000000000000:1\n", "line 2: 1,000,000,000,000 columns are past the limit"),
-        ("1 99999:1\n" * 600, "line 501: 501 × 99,999 entries are past the limit"),
+        ("1 1:1\n0 2000001:1\n", "line 2: 2,000,001 columns are past the limit"),
         ("1 1:1 01:2\n", "line 1: index 1 is given twice"),
         ("1 1:1 2\n", "'2' is not index:value"),
         ("1 1:1 2:3:4\n", "'2:3:4' is not index:value"),
