@@ -60,7 +60,7 @@ class Body:
                     return None
                 if len(plain := np.flatnonzero(scan.plain)):
                     if len(plain) < count:
-                        scan = Scan(*(array[plain] for array in scan))
+                        scan = Scan._make(array[plain] for array in scan)
                     numerators, places = _over_one_denominator(scan)
                     blocks.append(numerators)
                     denominators += _POWERS[places].tolist()

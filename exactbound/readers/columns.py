@@ -110,7 +110,10 @@ class Columns:
             if len(set(chosen)) < len(chosen):
                 raise InputError("--columns names a column twice")
         else:
-            chosen = self._usual({apart, *ignored, *self._row_names})
+            others = {apart, *ignored, *self._row_names}
+            chosen = self._features = [j for j in self._filled if j not in others]
+            if not options.get("unasked"):
+                self._refuse_identifier_names(chosen)
         chosen = self._features = [j for j in chosen if j not in ignored]
         self.notes.append(f"columns {listed(self.names[j] or j + 1 for j in chosen)}")
         if unused := sorted(set(self._row_names) - {*chosen, apart}):
@@ -125,12 +128,9 @@ class Columns:
                 self._features[found], "holds whole numbers that seldom repeat, like record numbers"
             )
 
-    def _usual(self, others: set[int | None]) -> list[int]:
-        self._features = [j for j in self._filled if j not in others]
-        for j in self._identifiers:
-            if j not in others:
-                raise self._identifier(j, "looks like an identifier")
-        return self._features
+    def _refuse_identifier_names(self, chosen: list[int]) -> None:
+        if found := set(self._identifiers).intersection(chosen):
+            raise self._identifier(min(found), "looks like an identifier")
 
     def _identifier(self, column: int, evidence: str) -> InputError:
         return InputError(

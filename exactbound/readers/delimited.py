@@ -10,10 +10,10 @@ from itertools import islice
 from exactbound.errors import InputError
 from exactbound.readers.interpretation import interpret
 from exactbound.readers.layout import find_table, rows_of
-from exactbound.readers.options import ReadOptions
+from exactbound.readers.options import ReadOptions, SideOptions
 from exactbound.readers.points import Points
 from exactbound.readers.rows import Rows
-from exactbound.readers.source import File, lines, read_text
+from exactbound.readers.source import File, lines
 from exactbound.readers.spelling import is_number
 from exactbound.readers.table import Bulk, Record, Request, Table
 from exactbound.support.arrays import MAX_DIMENSION, MAX_ENTRIES, check_size
@@ -34,11 +34,11 @@ def read(file: File, options: ReadOptions) -> Points | Rows:
     return interpret(_table(text, options), options)
 
 
-def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
+def read_cells(source: File | FilePath) -> tuple[list[str], Iterator[Record]]:
     """The column names of a table of numbers, and its rows as text for `parse_rational`."""
-    text = read_text(path)
-    table = _table(text, without_questions(text))
-    columns = table.columns().features({})
+    options = SideOptions(unasked=True)
+    table = _table((source if isinstance(source, File) else File(source)).text, options)
+    columns = table.columns().features(options)
     spelling = table.spelling(columns)
 
     def rows() -> Iterator[Record]:
@@ -50,11 +50,6 @@ def read_cells(path: FilePath) -> tuple[list[str], Iterator[Record]]:
         spelling.finish()
 
     return [table.names[j] for j in columns], rows()
-
-
-def without_questions(text: str) -> ReadOptions:
-    """For a second file, which no option describes: a first line of whole numbers is data."""
-    return {"header": False} if re.match(r"\s*\d+([,;\t |]+\d+)*[,;\t |]*\n", text) else {}
 
 
 def _table(text: str, options: ReadOptions) -> Table:

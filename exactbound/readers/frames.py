@@ -130,7 +130,7 @@ def _with_rows(matrix: Any) -> Any:
     if len(matrix.shape) != 2:
         raise InputError(f"a table has two axes, and this has the shape {matrix.shape}")
     if hasattr(matrix, "tocsr"):
-        arrays.check_size(*matrix.shape, matrix.nnz)
+        arrays.check_size(matrix.shape[0], matrix.shape[1], matrix.nnz)
         return matrix.tocsr()
     arrays.check_size(*matrix.shape)
     if hasattr(matrix, "columns"):
@@ -141,7 +141,7 @@ def _with_rows(matrix: Any) -> Any:
 
 def _kind(values: Any) -> str:
     """NumPy's letter for the type of the entries, and "O" if it is not NumPy's."""
-    dtype = getattr(values, "dtype", None)
+    dtype: Any = getattr(values, "dtype", None)
     return str(dtype.kind) if hasattr(dtype, "char") else "O"
 
 

@@ -61,6 +61,8 @@ class Head:
         )
         if options.get("header") or names_label or _is_pandas_header(cells, below):
             return start
+        if options.get("unasked"):
+            return None
         if doubt := _odd_text(cells, below) or _odd_numbers(cells, below):
             raise InputError(f"{self.unit} {line}{doubt}; give --header or --no-header")
         if self.spaced and options.get("label") is None and self._is_size(start):

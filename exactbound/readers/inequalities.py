@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from gmpy2 import mpq
+
 from exactbound.errors import InputError, at, quoted
 from exactbound.origin import Origin
 from exactbound.readers.expressions import CONSTANT, NAME, Linear, Parser
@@ -50,7 +52,7 @@ def read(file: File, options: ReadOptions) -> System:
                     columns.setdefault(variable, len(columns))
             check_size(len(rows), len(columns), nonzeros)
     _check_names(columns, parser.exponents)
-    b = [-difference.pop(CONSTANT, 0) for _, difference, _ in rows]
+    b = [-difference.pop(CONSTANT, mpq(0)) for _, difference, _ in rows]
     entries = ({columns[name]: value for name, value in row.items()} for _, row, _ in rows)
     names = [name for name, _, _ in rows]
     matrix = Rows.of_sparse(map(numerals.sparse_row, entries), names, list(columns))

@@ -68,14 +68,16 @@ class Classes:
         return self._first[label][0]
 
     def others(self, label: Label | None) -> list[Label]:
-        return [each for each in self._first if each != label]
+        """The other classes, sorted as scikit-learn sorts them."""
+        others = (each for each in self._first if each != label)
+        return sorted(others, key=lambda each: (isinstance(each, str), each))
 
     def ordered(self) -> list[Label]:
-        """Every class, sorted as scikit-learn sorts them."""
+        """Every class, where each is to play a part of its own."""
         if not 2 <= len(self._first) <= MAX_CLASSES:
             raise self._unchosen(f"; from 2 to {MAX_CLASSES} classes are read without it")
         self._refuse_near_misses(list(self._first))
-        return sorted(self._first, key=lambda label: (isinstance(label, str), label))
+        return self.others(None)
 
     def check_named(self) -> None:
         for name, label in self._named.items():

@@ -26,7 +26,8 @@ def recognises(file: File) -> bool:
 
 def read(file: File, options: ReadOptions) -> Points:
     classes, numerals = Classes(options, "the first field"), Numerals()
-    rows, labels, numbers = [], [], []
+    rows: list[SparseScaled] = []
+    labels, numbers = [], []
     least, most, nonzeros = 1, 0, 0
     for number, text, features in _points(file.text):
         least, most = min(least, min(features, default=1)), max(most, max(features, default=0))

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 
 from exactbound.errors import InputError, at
 from exactbound.origin import Origin
-from exactbound.readers import delimited, frames, points
+from exactbound.readers import frames, points
 from exactbound.readers.formats import (
     ARRAY_OPTIONS,
     FORMATS,
@@ -20,6 +20,7 @@ from exactbound.readers.options import (
     ROW_OPTIONS,
     PointOptions,
     ReadOptions,
+    SideOptions,
     check_choices,
     check_options,
     refuse_options,
@@ -144,13 +145,10 @@ def _right_side(rhs: FilePath | arrays.Numbers, options: ReadOptions) -> RightSi
         return RightSide(arrays.vector(rhs, "b", options.get("floats") or "binary"), "rhs")
     with _place(rhs):
         file = File(rhs)
-        name = detect(file)
-        reading = ReadOptions(
-            floats=options.get("floats"), decimal=options.get("decimal"), relation=">"
+        reading = SideOptions(
+            floats=options.get("floats"), decimal=options.get("decimal"), unasked=True
         )
-        if name == "table":
-            reading |= delimited.without_questions(file.text)
-        return RightSide(_vector(FORMATS[name].read(file, reading)), str(rhs))
+        return RightSide(_vector(FORMATS[detect(file)].read(file, reading)), str(rhs))
 
 
 def _vector(contents: Contents) -> Sequence[mpq]:

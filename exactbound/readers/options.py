@@ -57,6 +57,15 @@ class ReadOptions(PointOptions, total=False):
     variable: Annotated[str | None, "the name of the matrix in a .mat or .npz file"]
 
 
+class SideOptions(ReadOptions, total=False):
+    """For a second file, such as b or a trace. No option can answer a question about it.
+
+    Its shape is known beforehand, and that catches what the questions would.
+    """
+
+    unasked: bool
+
+
 CLASS_OPTIONS = ("positive", "negative", "multiclass", "bias", "margin", "ties")
 ROW_OPTIONS = ("relation", "rhs")
 

@@ -19,7 +19,7 @@ from exactbound.readers.options import ReadOptions, listed, refuse_options
 from exactbound.readers.rows import Rows, SparseScaled
 from exactbound.support.arrays import check_size
 from exactbound.support.budget import watched
-from exactbound.system import System
+from exactbound.system import Relation, System
 
 
 @dataclass
@@ -122,14 +122,20 @@ def _system(rows: Rows, origin: Origin, margin: mpq, reading: list[str]) -> Syst
     rows.notes.append(f"bias {listed([origin.bias])}" if origin.bias else "no bias")
     if margin:
         rows.notes.append(f"margin {listed([margin])}")
-    relations: str | list[str] = ">"
     if origin.ties == "pass":
-        relations = ">="
         rows.notes.append("ties pass")
     elif origin.ties == "negative":
-        # As with NumPy's argmax, a tie goes to the earlier class, and the negative one is first.
-        contests = map(origin.contest, range(len(rows)))
-        relations = [">=" if label < rival else ">" for _, label, rival in contests]
         rows.notes.append(f"ties go to the {'earlier' if origin.multiclass else 'negative'} class")
     rows.notes += reading
-    return rows.system([margin] * len(rows) if margin else None, relations, origin)
+    b = [margin] * len(rows) if margin else None
+    return rows.system(b, ">" if origin.ties == "update" else relations(origin), origin)
+
+
+def relations(origin: Origin) -> list[Relation]:
+    """The relation of each row of labelled data, under the origin's rule for ties."""
+    count = len(origin.labels) * (len(origin.classes) - 1)
+    if origin.ties != "negative":
+        return [">" if origin.ties == "update" else ">="] * count
+    # As with NumPy's argmax, a tie goes to the earlier class, and the negative one is first.
+    contests = map(origin.contest, range(count))
+    return [">=" if label < rival else ">" for _, label, rival in contests]

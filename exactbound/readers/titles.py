@@ -24,7 +24,7 @@ def check_titles(
     titles: Sequence[Record], options: ReadOptions, unit: str, spaced: bool, has_header: bool
 ) -> None:
     """A header says what the columns are, and so does --label. Without either, a title may."""
-    if options.get("label") is not None:
+    if options.get("label") is not None or options.get("unasked"):
         return
     for line, cells in titles:
         text = " ".join(filter(None, cells))

@@ -121,7 +121,7 @@ def test_arrays_read_as_lists_do(kind, floats):
     system = labelled(kind(X), y, **options)
     expected = labelled(X.tolist(), y.tolist(), **options | {"ignore": 3})
     assert (rows(system), system.row_names) == (rows(expected), expected.row_names)
-    with pytest.raises(InputError, match=r"row 6, column 1.* is missing"):
+    with pytest.raises(InputError, match=r"row 6, column 1.*--drop-incomplete"):
         labelled(kind(X), y, positive=2)
 
 
