@@ -1,177 +1,197 @@
-"""Many constant steps at once: scales a run to integers and hands it to the compiled loop.
+"""Many constant steps at once: sets up each call of the compiled loop, and reads its result.
 
-The loop only names the sides that it stepped on. Each state is rebuilt from those in Python.
+The filter's error. Let u = 2⁻⁵³, let L be the longest move, and let k be 40 more than the most
+entries of any move. A call makes at most T steps, where T²k ≤ 2⁴³. It begins with a radius ρ of
+at least 4(|x| + L) and at least every offset. A side with an offset below −2ρ is satisfied while
+|x| ≤ ρ, so that offset is raised to −2ρ. Every distance is then at most 3ρ.
+
+- A distance that is found from doubles near x errs by at most 4kuρ, in any order of summation.
+- An entry of the Gram matrix errs by at most 2kuL, and adding it rounds by 3uρ. Adding a move to
+  the shadow of x errs by less. So no distance is off by over u(4kρ + T(2kL + 3ρ)), to first
+  order, and `error` is over twice that.
+- A step adds |m|(2(distance + offset) + |m|) to |x|². That errs by at most 2L·error + 8kuLρ, which
+  is below 3L·error, and rounds by 2uρ² more. `square_error` is above T + 1 times the sum, and by
+  the choice of T it is below ρ²/4.
+- The loop returns once its |x|² passes ρ²/4. Until then |x| ≤ 0.71ρ, so after any step |x| ≤ ρ.
 """
 
 from collections.abc import Iterator
-from math import lcm
-from operator import add, mul
-from random import Random
-from typing import Any, NamedTuple
+from math import isqrt
+from operator import mul
+from typing import NamedTuple
 
 import numpy as np
 from gmpy2 import mpq
-from numpy.typing import NDArray
 
 from exactbound.exact.numbers import Vector
-from exactbound.runs import kernel
-from exactbound.runs.interpreter import Interpreter
-from exactbound.runs.orders import ORDERS
-from exactbound.runs.state import State, lowest_terms
-from exactbound.support.compiled import announcing
+from exactbound.runs import digits, kernel
+from exactbound.runs.digits import Integers
+from exactbound.runs.rule import Rule
+from exactbound.runs.sequences import shuffled_passes
+from exactbound.runs.state import Records, State, lowest_terms
+from exactbound.runs.tables import ScaledRun, joined, split
 
-MAX_DIGITS = 16  # keeps every slack within the range of a float
-MAX_BITS = 28
 GRAM_BYTES = 2**27
-MAX_SLICE = 2**17  # so many digits of moves can be summed in an int64
+MAX_STEPS = 2**16  # in one call
+VISITS_AHEAD = 2**18
 WATCHED_CELLS = 2**12
-FEW_SIDES = 2048  # up to here, keeping every slack is quicker than working some out
+FEW_SIDES = 2048  # up to here, tracking every distance is quicker than finding some
+PADDING = 32  # doubles that the vectorised loops take at a time
+ROUNDING = 2.0**-49  # 16u
+
+_ORDERS = {
+    "cyclic": kernel.CYCLIC,
+    "first": kernel.FIRST,
+    "most-violated": kernel.FARTHEST,
+    "random": kernel.RANDOM,
+    "shuffled": kernel.LISTED,
+    "listed": kernel.LISTED,
+}
 
 
 class Segment(NamedTuple):
-    """The state reached, the states that may be records, and every iterate on the way."""
+    """The state that one call reached, and every iterate on the way."""
 
     last: State
-    peak: State
-    best: State
-    fewest: int
     iterates: Iterator[Vector]
 
 
 class CompiledLoop:
-    """Holds every iterate as integers over the one denominator `scale`."""
+    """Any method raises `TooLarge` once the numbers are past the loop's reach."""
 
-    def __init__(self, interpreter: Interpreter, counting: bool, scale: int) -> None:
-        rule = interpreter.rule
-        self.interpreter, self.scale = interpreter, scale
-        all_slacks = (
-            counting or rule.order == "most-violated" or len(interpreter.sides) <= FEW_SIDES
+    def __init__(self, rule: Rule, start: State, counting: bool) -> None:
+        self.rule, self.counting = rule, counting
+        self.scaled = ScaledRun(rule, int(start.point[-1]))
+        sides = len(rule.system.sides)
+        tracking = counting or rule.order == "most-violated" or sides <= FEW_SIDES
+        self.settings = kernel.Settings(
+            _ORDERS[rule.order], rule.seed, tracking, rule.unit_rows > 1
         )
-        self.rule = ORDERS.index(rule.order), rule.seed, all_slacks
-        factors = [
-            int(rule.model.step_bound * scale / side.denominator) for side in interpreter.sides
-        ]
-        self.moves = (
-            _objects([side.numerators for side in interpreter.sides]) * _objects([factors]).T
-        )
-        rows = _objects(interpreter.rows)
-        self.rows, self.offsets = rows[:, :-1].T, rows[:, -1] * scale - _objects(interpreter.limits)
-        self.row_bits = _bit_length(self.rows)
-        self.least_bits = max(
-            self.row_bits, _bit_length(self.moves), (_bit_length(self.offsets) + 1) // 2
-        )
-        source = Random(0)
-        self.weights = [source.randrange(kernel.PRIME) for _ in range(rule.system.dimension)]
         self.watched = np.full(WATCHED_CELLS, -1, np.int64)
+        self.visits, self.first_visit = np.array(rule.visits or (), np.int64), 0
         self.digits = self.bits = 0
-
-    @classmethod
-    def of(cls, interpreter: Interpreter, counting: bool) -> "CompiledLoop | None":
-        """None if the common denominator alone is too long for the compiled loop."""
-        scale, bound = int(interpreter.start.point[-1]), interpreter.rule.model.step_bound
-        for denominator in {side.denominator for side in interpreter.sides}:
-            scale = lcm(scale, int((bound / denominator).denominator))
-            if scale.bit_length() > MAX_DIGITS * MAX_BITS:
-                return None
-        return cls(interpreter, counting, scale)
+        self._make_room(16 * self.scaled.size * (isqrt(rule.system.dimension) + 1))
 
     def watch(self, states: list[State], afresh: bool) -> None:
-        """Make every later segment stop on reaching these states."""
+        """Make every later call stop on reaching these states."""
         if afresh:
             self.watched.fill(-1)
-        for state in states:
+        for state in states if self.rule.phases else ():
             key = self._fingerprint(self._integers(state)) + state.place * kernel.PLACE_WEIGHT
             cell = key % WATCHED_CELLS
             while self.watched[cell] >= 0:
                 cell = (cell + 1) % WATCHED_CELLS
             self.watched[cell] = key
 
-    def advance(self, state: State, steps: int) -> Segment | None:
-        """Take up to `steps` steps, and perhaps none. None if the numbers have grown too long."""
+    def advance(self, state: State, steps: int, records: Records | None) -> Segment:
+        """Take up to `steps` steps, and perhaps none, and note any records that they set."""
         x = self._integers(state)
-        if not self._make_room(max(self.least_bits, (sum(map(mul, x, x)).bit_length() + 1) // 2)):
-            return None
-        position = _split(_objects(x), self.digits, self.bits), state.place, self._fingerprint(x)
-        chosen = np.empty(min(steps, MAX_SLICE), np.int64)
-        with announcing():
-            made, place, peak, best, fewest = kernel.advance(
-                self.tables, self.gram, self.rule, position, self.watched, chosen
-            )
+        square = float(min(sum(map(mul, x, x)), 2**1000))
+        radius = max(4 * (square**0.5 + self.longest), self.farthest) * (1 + 2.0**-20)
+        self._make_room(int(radius))
+        steps = min(steps, self.most_steps)
+        error = ROUNDING * (self.terms * (radius + steps * self.longest) + steps * radius)
+        square_error = (steps + 1) * (3 * self.longest * error + ROUNDING * radius**2)
+        fewest = records.fewest if records and self.counting else 0
+        limits = kernel.Limits(error, ROUNDING * self.terms, radius**2 / 4, fewest)
 
-        def after(count: int, place: int = 0) -> State:
-            integers = map(add, x, self._total_move(chosen[:count]))
-            return State(state.time + count, lowest_terms((*integers, self.scale)), place)
+        space, integers = self.space, np.array(x, object)
+        start = split(integers, self.digits, self.bits)
+        space.x[:], space.shadow[:] = start, integers
+        np.maximum(self.offsets, -2 * radius, out=space.offsets)
+        self._list_visits(state.place)
+        position = state.place - self.first_visit, self._fingerprint(x), square
+        made, place, best, fewest = kernel.advance(
+            self.tables, space, self.settings, limits, position, self.visits, self.watched, steps
+        )
+        if records and made:
+            if peak := self._peak(start, made, records.norm_squared, square_error):
+                records.note_norm(self._state(state.time + peak, self._after(start, peak)))
+            if best:
+                records.note_violated(
+                    self._state(state.time + best, self._after(start, best)), fewest
+                )
+        last = self._state(state.time + made, space.x, place + self.first_visit)
+        return Segment(last, self._iterates(x, space.chosen[:made]))
 
-        iterates = self._replay(x, chosen[:made])
-        return Segment(after(made, place), after(peak), after(best), fewest, iterates)
+    def _peak(self, start: Integers, made: int, record: mpq, error: float) -> int:
+        """The first step of largest norm, or 0 if that is surely below the record."""
+        space, squares = self.space, self.space.squares[:made]
+        to_beat = float(min(record * self.scaled.scale**2, mpq(2) ** 1000))
+        if (largest := squares.max()) < to_beat - 2 * error:
+            return 0
+        times = 1 + np.flatnonzero(squares >= largest - 2 * error)
+        return digits.first_longest(
+            self.tables.moves, start.copy(), space.chosen, times, space.tally, space.slacks
+        )
 
-    def _total_move(self, sides: NDArray[np.int64]) -> Any:
-        tally = np.bincount(sides)
-        used = tally.nonzero()[0]
-        totals = np.einsum("s,sdc->dc", tally[used], self.tables.moves[used]).astype(object)
-        return sum(total << digit * self.bits for digit, total in enumerate(totals))
+    def _after(self, start: Integers, steps: int) -> Integers:
+        x = start.copy()
+        digits.add_moves(self.tables.moves, x, self.space.chosen[:steps], self.space.tally)
+        return x
 
-    def _replay(self, x: list[int], sides: NDArray[np.int64]) -> Iterator[Vector]:
+    def _state(self, time: int, x: Integers, place: int = 0) -> State:
+        return State(time, lowest_terms((*joined(x, self.bits), self.scaled.scale)), place)
+
+    def _iterates(self, x: list[int], sides: Integers) -> Iterator[Vector]:
+        scaled = self.scaled
         for side in sides.tolist():
-            x = list(map(add, x, self.moves[side].tolist()))
-            yield tuple([mpq(entry, self.scale) for entry in x])
+            for column, entry in zip(*scaled.matrix.sparse(scaled.rows[side])):
+                x[column] += scaled.factors[side] * entry
+            yield tuple([mpq(entry, scaled.scale) for entry in x])
 
     def _integers(self, state: State) -> list[int]:
-        factor = self.scale // state.point[-1]
-        return [int(entry * factor) for entry in state.point[:-1]]
+        factor = self.scaled.scale // int(state.point[-1])
+        return [int(entry) * factor for entry in state.point[:-1]]
 
-    def _fingerprint(self, x: Any) -> Any:
-        return sum(map(mul, x, self.weights)) % kernel.PRIME
+    def _fingerprint(self, x: list[int]) -> int:
+        total: int = sum(map(mul, x, self.scaled.weights))
+        return total % kernel.PRIME
 
-    def _make_room(self, needed: int) -> bool:
-        """Widen the tables until their digits hold integers of `needed` bits."""
-        if self.digits and needed <= self.digits * self.bits:
-            return True
-        for digits in range(self.digits + 1, MAX_DIGITS + 1):
-            bits = min(MAX_BITS, (58 - (len(self.weights) * digits).bit_length()) // 2)
-            if needed <= digits * bits:
-                self.digits, self.bits = digits, bits
-                self._build()
-                return True
-        return False
+    def _list_visits(self, place: int) -> None:
+        """Have at least two passes' worth of the shuffled order ahead of the place."""
+        units = self.rule.units
+        ahead = self.first_visit + len(self.visits) - place
+        if self.rule.order == "shuffled" and (place < self.first_visit or ahead < 2 * units):
+            first = place // units
+            self.visits = shuffled_passes(self.rule.seed, first, 4 + VISITS_AHEAD // units, units)
+            self.first_visit = first * units
 
-    def _build(self) -> None:
-        interpreter, digits, bits = self.interpreter, self.digits, self.bits
-        sides = len(interpreter.sides)
-        kinds = {
-            kind: index for index, kind in enumerate(zip(interpreter.squares, interpreter.limits))
-        }
-        moves = _split(self.moves, digits, bits).swapaxes(0, 1)
-        self.tables = kernel.Tables(
-            rows=_split(self.rows, -(-self.row_bits // bits), bits).astype(np.int32),
-            offsets=_split(self.offsets, 2 * digits - 1, bits),
-            moves=np.ascontiguousarray(moves, np.int32),
-            resume=np.searchsorted(interpreter.owners, interpreter.owners, "right") % sides,
-            prints=self._fingerprint(self.moves.T).astype(np.int64),
-            limits=np.array(interpreter.limits, np.int64),
-            weights=1 / np.sqrt(np.array(interpreter.squares, np.float64)),
-            kinds=np.array(
-                [kinds[kind] for kind in zip(interpreter.squares, interpreter.limits)], np.int64
-            ),
-            bits=bits,
+    def _make_room(self, size: int) -> None:
+        """Widen the tables until their digits hold integers of that size."""
+        if size.bit_length() <= self.digits * self.bits:
+            return
+        self.digits, self.bits = self.scaled.digits_for(size)
+        self.tables = tables = self.scaled.tables(self.digits, self.bits)
+        self.offsets = self.scaled.boundaries / tables.lengths
+        self.longest, self.farthest = float(tables.lengths.max()), float(self.offsets.max())
+        self.terms = 40 + int(np.diff(tables.moves.starts).max())
+        self.most_steps = min(MAX_STEPS, isqrt(2**43 // self.terms))
+        self.space = self._workspace()
+
+    def _workspace(self) -> kernel.Workspace:
+        sides, dimension = len(self.offsets), self.rule.system.dimension
+        padded = -(-sides // PADDING) * PADDING
+        capacity = min(sides, GRAM_BYTES // (8 * padded)) if self.settings.tracking else 0
+        distances = _aligned(padded)
+        distances.fill(np.inf)
+        return kernel.Workspace(
+            x=np.empty((dimension, self.digits), np.int64),
+            shadow=np.empty(dimension),
+            offsets=np.empty(sides),
+            distances=distances,
+            gram=_aligned((capacity + 1) * padded).reshape(-1, padded),
+            slots=np.full(sides, -1, np.int64),
+            chosen=np.empty(self.most_steps, np.int64),
+            squares=np.empty(self.most_steps),
+            tally=np.zeros(sides, np.int64),
+            slacks=np.empty((2, 2 * self.digits - 1), np.int64),
+            counts=np.zeros(4, np.int64),
         )
-        capacity = min(sides, GRAM_BYTES // self.tables.offsets.nbytes)
-        rows = np.empty((capacity + 1, *self.tables.offsets.shape), np.int64)
-        self.gram = kernel.Gram(rows, np.array([-1] * sides + [0], np.int64))
 
 
-def _objects(integers: Any) -> NDArray[Any]:
-    """An array of Python integers, whose arithmetic cannot overflow."""
-    return np.array(integers, dtype=object)
-
-
-def _bit_length(integers: NDArray[Any]) -> int:
-    return int(max(integers.max(), -integers.min())).bit_length()
-
-
-def _split(integers: NDArray[Any], digits: int, bits: int) -> kernel.Digits:
-    out = np.empty((digits, *integers.shape), np.int64)
-    for digit in range(digits - 1):
-        out[digit], integers = integers & ((1 << bits) - 1), integers >> bits
-    out[-1] = integers
-    return out
+def _aligned(count: int) -> digits.Doubles:
+    """Zeros that begin on a cache line, so that no vector load straddles two."""
+    block = np.zeros(count + 8)
+    skip = -block.ctypes.data % 64 // 8
+    return block[skip : skip + count]

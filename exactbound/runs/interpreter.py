@@ -1,13 +1,11 @@
 """One exact step at a time, under any rule, in integers of any size."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from functools import cached_property
-from itertools import chain, compress
-from operator import lt, mul
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import chain, compress, count
+from operator import mul
+from typing import Any, NamedTuple
 
-from flint import fmpz_mat
 from gmpy2 import gcd, mpq, mpz
 
 from exactbound.errors import InputError, at
@@ -15,144 +13,209 @@ from exactbound.exact.numbers import scaled, whole_number
 from exactbound.runs.orders import draw, shuffled
 from exactbound.runs.rule import Oracle, Rule, checked_size
 from exactbound.runs.state import Point, State, lowest_terms
-from exactbound.system import Side
+from exactbound.system import is_violated
+
+# After testing this fraction of the sides singly, it is quicker to multiply by the whole matrix.
+SINGLE_TESTS = 1 / 32
+
+
+class Move(NamedTuple):
+    """The side picked, its step size, and the state reached."""
+
+    side: int
+    eta: mpq
+    state: State
+
+
+class Pick(NamedTuple):
+    """A violated side, the place in the order where it was found, and an oracle's step size."""
+
+    side: int
+    place: int = 0
+    size: mpq | None = None
 
 
 class Interpreter:
-    """Takes steps under a rule. Each side is held as the integers (a, −b), scaled up."""
+    """Takes steps under a rule. Slacks are integers, each a positive multiple of a·x − b."""
 
     def __init__(self, rule: Rule) -> None:
         self.rule, self.sides = rule, rule.system.sides
-        self.rows = [_integer_row(side) for side in self.sides]
-        # An integer slack is at most 0 exactly when it is below 1.
-        self.limits = [int(side.strict) for side in self.sides]
         self.owners = [side.row for side in self.sides]
         numerators, denominator = scaled(rule.model.start)
         self.start = State(0, lowest_terms((*numerators, denominator)))
-        self._known: tuple[Point, list[Any]] = ((), [])
+        self._matrix, self._denominators = rule.system.augmented
+        self._signs = [side.sign for side in self.sides]
+        self._strict = [side.strict for side in self.sides]
+        self._point: Point = ()  # the point that the next two are about
+        self._slacks: list[int] | None = None
+        self._tests = 0
         self._shuffle: tuple[int, list[int]] = (-1, [])
 
-    @cached_property
-    def _matrix(self) -> fmpz_mat:
-        width = self.rule.system.dimension + 1
-        return fmpz_mat(len(self.rows), width, list(chain.from_iterable(self.rows)))
-
-    @cached_property
-    def squares(self) -> list[int]:
-        """|a|² of each side, on the scale of `rows`."""
-        return [sum(map(mul, row, row)) - row[-1] ** 2 for row in self.rows]
-
-    def _slacks(self, point: Point) -> list[Any]:
-        if self._known[0] is not point:
-            column = fmpz_mat(len(point), 1, list(map(int, point)))
-            self._known = point, (self._matrix * column).entries()
-        return self._known[1]
-
-    def _slack(self, side: int, point: Point) -> Any:
-        if self._known[0] is point:
-            return self._known[1][side]
-        return sum(map(mul, self.rows[side], point))
-
-    def _violates(self, side: int, point: Point) -> bool:
-        return bool(self._slack(side, point) < self.limits[side])
-
     def violated(self, point: Point) -> list[int]:
-        return list(compress(range(len(self.rows)), map(lt, self._slacks(point), self.limits)))
+        failures = map(is_violated, self._all_slacks(point), self._strict)
+        return list(compress(range(len(self.sides)), failures))
 
-    def sides_between(self, first_row: int, end_row: int) -> range:
-        return range(bisect_left(self.owners, first_row), bisect_left(self.owners, end_row))
-
-    def move(self, state: State) -> tuple[int, mpq, State] | None:
-        """The side picked, its η and the next state; None if the run ends here."""
+    def move(self, state: State) -> Move | None:
+        """None if the run ends here."""
         rule, point = self.rule, state.point
-        side, size, place = self._ask(rule.oracle, state) if rule.oracle else self._pick(state)
-        if side is None:
+        pick = self._ask(rule.oracle, state) if rule.oracle else self._pick(state)
+        if pick is None:
             return None
+        side, place, size = pick
         if size is None and rule.schedule:
             if (scheduled := rule.schedule.size(state.time + 1)) is None:
                 return None
             with at(f"step {state.time + 1} of the schedule"):
                 size = checked_size(scheduled, rule.model.step_bound)
-        rows, place = self._batch(side, place)
-        batch = (j for row in rows for j in self.sides_between(row, row + 1))
-        members = [side] if rule.batch == 1 else [j for j in batch if self._violates(j, point)]
+        batch, place = self._batch(side, place)
+        members = [side]
+        if rule.batch > 1:
+            visited = (self._visit(unit, point) for unit in batch)
+            members = [j for j in visited if j is not None]
         etas = {j: self._full_size(j, point) if size is None else size for j in members}
         for j in members:
-            point = _moved(point, etas[j] / len(rows), self.sides[j])
-        return side, etas[side], State(state.time + 1, lowest_terms(point), place)
+            point = self._moved(point, etas[j] / len(batch), j)
+        return Move(side, etas[side], State(state.time + 1, lowest_terms(point), place))
 
-    def _batch(self, side: int, place: int) -> tuple[Sequence[int], int]:
-        """The rows of the batch that holds the side picked, and the place after them."""
-        rule, count = self.rule, len(self.rule.system)
-        rows: Sequence[int] = range(count)
-        index = self.owners[side]
-        if rule.visits is not None:
-            rows, index = rule.visits, place
-        elif rule.order == "shuffled":
-            rows, index = self._pass(place // count), place % count
-        first = index - index % rule.batch
-        batch = rows[first : first + rule.batch]
-        if rule.order in ("listed", "shuffled"):
-            place += first + len(batch) - index
-        elif rule.order == "cyclic":
-            place = bisect_left(self.owners, first + len(batch)) % len(self.rows)
-        return batch, place
+    def _consider(self, point: Point) -> None:
+        if point is not self._point:
+            self._point, self._slacks, self._tests = point, None, 0
 
-    def _pass(self, number: int) -> list[int]:
-        if self._shuffle[0] != number:
-            self._shuffle = number, shuffled(self.rule.seed, number, len(self.rule.system))
-        return self._shuffle[1]
+    def _all_slacks(self, point: Point) -> list[int]:
+        self._consider(point)
+        if self._slacks is None:
+            products = self._matrix.times(list(map(int, point)))
+            self._slacks = list(map(mul, map(products.__getitem__, self.owners), self._signs))
+        return self._slacks
 
-    def _next_visit(self, point: Point, place: int) -> tuple[int | None, None, int]:
-        visits, count = self.rule.visits, len(self.rule.system)
-        for visit in range(place, place + 2 * count if visits is None else len(visits)):
-            row = self._pass(visit // count)[visit % count] if visits is None else visits[visit]
-            for side in self.sides_between(row, row + 1):
-                if self._violates(side, point):
-                    return side, None, visit
-        return None, None, place
+    def _slack(self, side: int, point: Point) -> int:
+        self._consider(point)
+        self._tests += 1
+        if self._slacks is not None or self._tests > 16 + SINGLE_TESTS * len(self.sides):
+            return self._all_slacks(point)[side]
+        row, x = self.owners[side], point
+        if self._matrix.is_sparse:
+            columns, entries = self._matrix.sparse(row)
+            x = tuple(map(point.__getitem__, columns))
+        else:
+            entries = self._matrix[row]
+        return self._signs[side] * int(sum(map(mul, entries, x)))
+
+    def _violates(self, side: int, point: Point) -> bool:
+        return is_violated(self._slack(side, point), self._strict[side])
+
+    def _square(self, side: int) -> int:
+        """|a|², on the scale of the slacks."""
+        row, system = self.owners[side], self.rule.system
+        return system.matrix.norms_squared[row] * int(system.b[row].denominator) ** 2
 
     def _full_size(self, side: int, point: Point) -> mpq:
         model = self.rule.model
         if model.kind != "projection":
             return model.step_bound
-        scale = self.sides[side].denominator * self.sides[side].b.denominator
-        slack = mpz(int(self._slack(side, point)))
-        return model.relaxation * mpq(-slack * scale, self.squares[side] * point[-1])
+        shortfall = -self._slack(side, point) * self._denominators[self.owners[side]]
+        return model.relaxation * mpq(shortfall, self._square(side) * point[-1])
 
-    def _pick(self, state: State) -> tuple[int | None, None, int]:
-        order, count, (_, point, place) = self.rule.order, len(self.rows), state
+    def _moved(self, point: Point, eta: mpq, side: int) -> Point:
+        """x + ηa, not yet in lowest terms."""
+        factor = self._signs[side] * eta / self.sides[side].denominator
+        common = gcd(point[-1], factor.denominator)
+        old, new = factor.denominator // common, factor.numerator * (point[-1] // common)
+        moved = list(point) if old == 1 else [old * entry for entry in point]
+        for column, entry in zip(*self.rule.system.matrix.sparse(self.owners[side])):
+            moved[column] += new * entry
+        return tuple(moved)
+
+    def _sides_of(self, unit: int) -> range:
+        first, end = unit * self.rule.unit_rows, (unit + 1) * self.rule.unit_rows
+        return range(bisect_left(self.owners, first), bisect_left(self.owners, end))
+
+    def _unit_of(self, side: int) -> int:
+        return self.owners[side] // self.rule.unit_rows
+
+    def _visit(self, unit: int, point: Point) -> int | None:
+        """The side that a visit steps on. Of a point's rivals, the farthest has the top score."""
+        violated = [j for j in self._sides_of(unit) if self._violates(j, point)]
+        return violated[0] if len(violated) == 1 else self._farthest(violated, point)
+
+    def _farthest(self, violated: Iterable[int], point: Point) -> int | None:
+        farthest, top, bottom = None, -1, 1
+        for j in violated:
+            slack, square = self._slack(j, point), self._square(j)
+            if slack**2 * bottom > top * square:
+                farthest, top, bottom = j, slack**2, square
+        return farthest
+
+    def _pick(self, state: State) -> Pick | None:
+        order, (_, point, place) = self.rule.order, state
         if order in ("listed", "shuffled"):
             return self._next_visit(point, place)
         if order == "most-violated":
-            return self._farthest(point), None, 0
-        scan = chain(range(place, count), range(place)) if order == "cyclic" else range(count)
+            side = self._farthest(self.violated(point), point)
+            return None if side is None else Pick(side)
+        first = place if order == "cyclic" else 0
+        scan = chain(range(first, len(self.sides)), range(first))
         side = next((j for j in scan if self._violates(j, point)), None)
-        while side is not None and order == "random":
-            side, place = draw(self.rule.seed, place, count), place + 1
-            if self._violates(side, point):
+        if side is None:
+            return None
+        if order == "random":
+            return self._next_draw(point, place)
+        side = self._visit(self._unit_of(side), point)
+        assert side is not None
+        return Pick(side)
+
+    def _next_draw(self, point: Point, place: int) -> Pick:
+        while True:
+            side, place = draw(self.rule.seed, place, len(self.sides)), place + 1
+            if self.rule.unit_rows == 1:
+                if self._violates(side, point):
+                    return Pick(side, place)
+            elif (rival := self._visit(self._unit_of(side), point)) is not None:
+                return Pick(rival, place)
+
+    def _next_visit(self, point: Point, place: int) -> Pick | None:
+        visits, units = self.rule.visits, self.rule.units
+        for visit in count(place) if visits is None else range(place, len(visits)):
+            if visit == place + units and not self.violated(point):
                 break
-        return side, None, place
+            unit = self._pass(visit // units)[visit % units] if visits is None else visits[visit]
+            if (side := self._visit(unit, point)) is not None:
+                return Pick(side, visit)
+        return None
 
-    def _farthest(self, point: Point) -> int | None:
-        slacks, squares = self._slacks(point), self.squares
-        farthest, top, bottom = None, -1, 1
-        for j in self.violated(point):
-            if (square := slacks[j] ** 2) * bottom > top * squares[j]:
-                farthest, top, bottom = j, square, squares[j]
-        return farthest
+    def _pass(self, number: int) -> list[int]:
+        if self._shuffle[0] != number:
+            self._shuffle = number, shuffled(self.rule.seed, number, self.rule.units)
+        return self._shuffle[1]
 
-    def _ask(self, oracle: Oracle, state: State) -> tuple[int | None, mpq | None, int]:
-        if self._pick(state)[0] is None or (answer := oracle(state.x)) is None:
-            return None, None, 0
-        pair = isinstance(answer, tuple | list) and len(answer) == 2
+    def _batch(self, side: int, place: int) -> tuple[Sequence[int], int]:
+        """The batch that holds the side picked, and the place after it."""
+        rule = self.rule
+        units: Sequence[int] = range(rule.units)
+        index = self._unit_of(side)
+        if rule.visits is not None:
+            units, index = rule.visits, place
+        elif rule.order == "shuffled":
+            units, index = self._pass(place // rule.units), place % rule.units
+        first = index - index % rule.batch
+        batch = units[first : first + rule.batch]
+        if rule.order in ("listed", "shuffled"):
+            place += first + len(batch) - index
+        elif rule.order == "cyclic":
+            place = self._sides_of(batch[-1]).stop % len(self.sides)
+        return batch, place
+
+    def _ask(self, oracle: Oracle, state: State) -> Pick | None:
+        if self._pick(state) is None or (answer := oracle(state.x)) is None:
+            return None
+        row, size = (
+            answer if isinstance(answer, tuple | list) and len(answer) == 2 else (answer, None)
+        )
         with at(f"the oracle, at step {state.time + 1}"):
-            row = whole_number(answer[0] if pair else answer, "a row's index")
-            sides = self.sides_between(row, row + 1)
-            side = next((j for j in sides if self._violates(j, state.point)), None)
-            if side is None:
-                raise InputError(f"there is no violated, nonzero row at index {mpz(row)}")
-            return side, self._allowed(answer[1], side, state) if pair else None, 0
+            index = whole_number(row, "a row's index")
+            if (side := self._visit(index, state.point)) is None:
+                raise InputError(f"there is no violated, nonzero row at index {mpz(index)}")
+            return Pick(side, 0, None if size is None else self._allowed(size, side, state))
 
     def _allowed(self, value: Any, side: int, state: State) -> mpq:
         full = self._full_size(side, state.point)
@@ -160,17 +223,3 @@ class Interpreter:
         if size != full and self.rule.model.kind != "bounded":
             raise InputError(f"a {self.rule.model.kind} step must have its full size")
         return size
-
-
-def _integer_row(side: Side) -> tuple[int, ...]:
-    top, bottom = int(side.b.numerator), int(side.b.denominator)
-    row = side.numerators if bottom == 1 else tuple(entry * bottom for entry in side.numerators)
-    return (*row, -top * side.denominator)
-
-
-def _moved(point: Point, eta: mpq, side: Side) -> Point:
-    """x + ηa, not yet in lowest terms."""
-    factor = eta / side.denominator
-    common = gcd(point[-1], factor.denominator)
-    old, new = factor.denominator // common, factor.numerator * (point[-1] // common)
-    return tuple([old * entry + new * slope for entry, slope in zip(point, (*side.numerators, 0))])

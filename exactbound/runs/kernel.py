@@ -1,220 +1,353 @@
-"""The compiled loop for a constant step, in integers of several digits.
+"""The compiled loop for constant steps: a floating-point filter in front of exact integers.
 
-An array of shape (digits, count) holds `count` integers in base 2^bits, least digit first. Only
-the top digit is signed. Every slack is kept up to date by adding a row of the Gram matrix, so
-counting the violated sides costs one addition and one comparison a side.
+x is scaled to integers, and a step on side j adds the integer vector mⱼ. The side is violated
+when mⱼ·x is below an integer threshold. The loop follows in doubles each side's signed distance
+from x, and |x|². A distance beyond `Limits.error` settles whether its side is violated. For any
+other, the exact x is brought up to date and decides. `compiled.py` proves the error bound.
 
-No int64 overflows. Let x, the moves and the rows have at most E digits, each of size at most
-2^bits, where n·E·4^bits ≤ 2⁵⁸. After a step, x's top digit is at most 2^(bits+1) + 1 in size, and
-the loop returns if |x| has reached 2^(E·bits). So a digit of a product is a sum of at most n·E
-terms below 8·4^bits; adding an offset or a Gram entry, and a carry, leaves it below 2⁶².
+When all distances are tracked, a step adds a row of the Gram matrix to them, so counting the
+violated sides costs one addition and one comparison a side.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.runs import orders
-from exactbound.support.compiled import kernel, merged
+from exactbound.runs.digits import (
+    Doubles,
+    Integers,
+    Moves,
+    add_moves,
+    column_of,
+    compare,
+    exact_slack,
+)
+from exactbound.runs.sequences import draw
+from exactbound.support.compiled import bare_kernel, inlined, kernel, merged, part
 
-Digits = NDArray[np.int64]
-CYCLIC, FIRST, FARTHEST, RANDOM = range(4)
-PRIME = 2**61 - 1
+CYCLIC, FIRST, FARTHEST, RANDOM, LISTED = range(5)
+PRIME = 2**31 - 1
 PLACE_WEIGHT = 0x5BD1E995
-SLICE_WORK = 3 * 10**8  # operations between two returns to Python, where Ctrl-C is heard
-
-draw = kernel(orders.draw)
+SLICE_WORK = 2 * 10**8  # operations between two returns to Python, where Ctrl-C is heard
+STEPS, CAUGHT_UP, WORK, GRAM_ROWS = range(4)  # the places in `Workspace.counts`
 
 
 class Tables(NamedTuple):
-    """What stays fixed. Side j is violated when rows[j]·x + offsets[j] < 0."""
+    """What stays fixed. A unit is what one visit looks at: a row, or a point with its rivals."""
 
-    rows: NDArray[np.int32]  # (digits, n, sides)
-    offsets: Digits  # (2E − 1, sides)
-    moves: NDArray[np.int32]  # (sides, E, n)
-    resume: Digits  # where the cyclic order goes on after each side
-    prints: Digits  # each move's fingerprint, modulo PRIME
-    limits: Digits  # 1 for a strict side, which its offset has had taken off
-    weights: NDArray[np.float64]  # 1/|row|
-    kinds: Digits  # equal for sides of equal norm and strictness
-    bits: int
-
-
-class Gram(NamedTuple):
-    """The change in every slack under a move. The last row is scratch, for when the rest fill."""
-
-    rows: Digits  # (capacity + 1, 2E − 1, sides)
-    slots: Digits  # each side's row, or −1; then the number of rows in use
+    moves: Moves
+    thresholds: Integers  # (sides, 2E − 1)
+    remainders: Doubles  # in [0, 1]: the exact boundary is at threshold − 1 + remainder
+    lengths: Doubles  # |m|
+    kinds: Integers  # equal for sides of equal length and remainder
+    units: Integers  # each side's unit
+    unit_starts: Integers  # each unit's first side, and then the number of sides
+    fingerprints: Integers  # of each move, modulo PRIME
 
 
-@kernel
-def _carry(values: Digits, bits: int) -> None:
-    mask = (1 << bits) - 1
-    for digit in range(len(values) - 1):
-        for i in range(values.shape[1]):
-            values[digit + 1, i] += values[digit, i] >> bits
-            values[digit, i] &= mask
+class Settings(NamedTuple):
+    order: int
+    seed: int
+    tracking: bool  # whether all distances are kept up to date, or each is found when needed
+    rivals: bool  # whether a unit is a point with several rivals
 
 
-@kernel
-def _add_product(out: Digits, rows: NDArray[np.int32], vector: NDArray[np.int32]) -> None:
-    for p in range(len(rows)):
-        for q in range(len(vector)):
-            for c in range(vector.shape[1]):
-                factor, column, total = vector[q, c], rows[p, c], out[p + q]
-                if factor:
-                    for i in range(len(total)):
-                        total[i] += column[i] * factor
+class Limits(NamedTuple):
+    error: float  # of any distance
+    tie: float  # the relative error of a distance that is worked out from an exact slack
+    square: float  # the loop returns when |x|² passes this
+    fewest: int  # count exactly only where fewer sides than this may be violated
+
+
+class Workspace(NamedTuple):
+    x: Integers  # (n, E): exact after the first `counts[CAUGHT_UP]` steps
+    shadow: Doubles  # x in doubles; once distances are tracked, zeros for scratch
+    offsets: Doubles  # a side's distance is m·x/|m| less this
+    distances: Doubles  # padded with infinities to a whole number of vector registers
+    gram: Doubles  # rows of changes in the distances; the last is scratch, for when all are full
+    slots: Integers  # each side's row of `gram`, or −1
+    chosen: Integers  # the sides stepped on
+    squares: Doubles  # |x|² after each step
+    tally: Integers
+    slacks: Integers  # scratch for two exact slacks
+    counts: Integers
+
+
+def _product(moves: Moves, side: int, vector: Doubles) -> float:
+    first, end = moves.starts[side], moves.starts[side + 1]
+    total = 0.0
+    if len(moves.columns):
+        for entry in range(first, end):
+            total += moves.values[entry] * vector[moves.columns[entry]]
+    else:
+        values = moves.values[first:end]
+        for column in range(len(values)):
+            total += values[column] * vector[column]
+    return total
+
+
+# The error bound of a dot product holds for any order of summation, so that may be chosen freely.
+_dot = kernel(_product, _nrt=False, forceinline=True, fastmath={"reassoc"})
 
 
 @merged
-def _violates(rows: NDArray[np.int32], offsets: Digits, bits: int, x: Digits, side: int) -> bool:
-    total = 0
-    for digit in range(len(offsets)):
-        total = (total >> bits) + offsets[digit, side]
-        for p in range(max(0, digit + 1 - len(x)), min(len(rows), digit + 1)):
-            for c in range(x.shape[1]):
-                total += rows[p, c, side] * x[digit - p, c]
-    return total < 0
+def _add_move(moves: Moves, side: int, vector: Doubles, sign: float) -> None:
+    for entry in range(moves.starts[side], moves.starts[side + 1]):
+        vector[column_of(moves, side, entry)] += sign * moves.values[entry]
 
 
-@kernel
-def _farthest(tables: Tables, slacks: Digits, distances: NDArray[np.float64]) -> int:
-    """The violated side farthest away, or −1 if there is none or it is too close to call.
+@bare_kernel
+def measure(moves: Moves, weights: Integers, lengths: Doubles, fingerprints: Integers) -> None:
+    """Fill in each move's length, and the product of its digits and `weights` modulo PRIME."""
+    for side in range(len(lengths)):
+        square, fingerprint = 0.0, 0
+        for entry in range(moves.starts[side], moves.starts[side + 1]):
+            square += float(moves.values[entry]) ** 2
+            for digit in range(moves.digits.shape[1]):
+                term = moves.digits[entry, digit] * weights[column_of(moves, side, entry), digit]
+                fingerprint += term % PRIME
+        lengths[side], fingerprints[side] = np.sqrt(square), fingerprint % PRIME
 
-    Horner's rule is exact below 2⁵³ and cancels nothing above, so a distance is good to a
-    relative 2⁻⁴⁶. A side that falls short of the largest by a relative 2⁻⁴⁰ is not the farthest.
-    """
-    top, base, largest, found = len(slacks) - 1, float(1 << tables.bits), 0.0, -1
+
+@part
+def _catch_up(moves: Moves, space: Workspace) -> None:
+    counts = space.counts
+    pending = space.chosen[counts[CAUGHT_UP] : counts[STEPS]]
+    counts[WORK] += add_moves(moves, space.x, pending, space.tally)
+    counts[CAUGHT_UP] = counts[STEPS]
+
+
+@part
+def _violates_exactly(tables: Tables, space: Workspace, side: int) -> bool:
+    """This leaves the exact slack in `space.slacks[0]`."""
+    _catch_up(tables.moves, space)
+    slack = space.slacks[0]
+    space.counts[WORK] += exact_slack(tables.moves, side, space.x, tables.thresholds[side], slack)
+    return bool(slack[-1] < 0)
+
+
+@merged
+def _find_distance(tables: Tables, space: Workspace, side: int) -> None:
+    along = _dot(tables.moves, side, space.shadow) / tables.lengths[side]
+    space.distances[side] = along - space.offsets[side]
+    space.counts[WORK] += 8 + np.int64(tables.moves.starts[side + 1] - tables.moves.starts[side])
+
+
+@merged
+def _first_violated(
+    tables: Tables, space: Workspace, tracking: bool, error: float, first: int, end: int
+) -> int:
+    for side in range(first, end):
+        if not tracking:
+            _find_distance(tables, space, side)
+        distance = space.distances[np.uint64(side)]
+        if distance <= error and (distance < -error or _violates_exactly(tables, space, side)):
+            return side
+    return -1
+
+
+@bare_kernel
+def _clear_farthest(distances: Doubles, error: float) -> tuple[int, float]:
+    """The side that is surely the farthest violated one, or −1; and a limit on its distance."""
+    # Read as unsigned integers, negative doubles are the largest, and grow with their size.
+    patterns, largest = distances.view(np.uint64), np.uint64(0)
+    for j in range(len(patterns)):
+        largest = max(largest, patterns[j])
+    least = min(np.uint64(largest).view(np.float64), 0.0)
+    cutoff, contenders, total = least + 2 * error, 0, 0
     for j in range(len(distances)):
-        value = float(slacks[top, j])
-        for digit in range(top - 1, -1, -1):
-            value = value * base + slacks[digit, j]
-        distances[j] = -(value + tables.limits[j]) * tables.weights[j] if value < 0 else -1.0
-        largest = max(largest, distances[j])
-    for j in range(len(distances)):
-        if distances[j] < largest * (1 - 2.0**-40):
+        contenders += distances[j] <= cutoff
+        total += j if distances[j] <= cutoff else 0
+    return total if contenders == 1 and least < -error else -1, cutoff
+
+
+@merged
+def _farthest(tables: Tables, space: Workspace, limits: Limits, first: int, end: int) -> int:
+    """The first of the farthest violated sides; −1 if there is none, or it is too close to call."""
+    clear, cutoff = _clear_farthest(space.distances[first:end], limits.error)
+    if clear >= 0:
+        return first + clear
+    return _farthest_exactly(tables, space, limits.tie, cutoff, first, end)
+
+
+@part
+def _farthest_exactly(
+    tables: Tables, space: Workspace, tie: float, cutoff: float, first: int, end: int
+) -> int:
+    """Compare sides of one kind by their exact slacks, and others by doubles made from those."""
+    slack, best_slack = space.slacks[0], space.slacks[1]
+    best, best_distance = -1, 0.0
+    for side in range(first, end):
+        if space.distances[side] > cutoff or not _violates_exactly(tables, space, side):
             continue
-        found = j if found < 0 else found
-        for digit in range(top + 1):
-            unlike = tables.kinds[j] != tables.kinds[found]
-            if largest > 0 and (unlike or slacks[digit, j] != slacks[digit, found]):
-                return -1
-    return found
+        # Horner's rule is exact below 2⁵³, and cancels nothing above.
+        value = 0.0
+        for digit in range(len(slack) - 1, -1, -1):
+            value = value * (1 << tables.moves.bits) + slack[digit]
+        distance = (tables.remainders[side] - (value + 1)) / tables.lengths[side]
+        if best < 0:
+            farther = True
+        elif tables.kinds[side] == tables.kinds[best]:
+            farther = compare(slack, best_slack) < 0
+        elif abs(distance - best_distance) < tie * (distance + best_distance):
+            return -1
+        else:
+            farther = distance > best_distance
+        if farther:
+            best, best_distance = side, distance
+            for digit in range(len(slack)):
+                best_slack[digit] = slack[digit]
+    return best
 
 
-@merged
-def _beats(x: Digits, record: Digits, square: Digits, bits: int) -> bool:
-    """Put |x|² in `square`, and say whether it is above `record`."""
-    total, above, top = 0, False, len(square) - 1
-    for digit in range(top + 1):
-        total >>= bits
-        for p in range(max(0, digit + 1 - len(x)), min(len(x), digit + 1)):
-            for c in range(x.shape[1]):
-                total += x[p, c] * x[digit - p, c]
-        square[digit] = total if digit == top else total & ((1 << bits) - 1)
-        if square[digit] != record[digit]:
-            above = square[digit] > record[digit]
-    return above
+@part
+def _top_rival(tables: Tables, space: Workspace, tracking: bool, limits: Limits, unit: int) -> int:
+    first, end = tables.unit_starts[unit], tables.unit_starts[unit + 1]
+    if not tracking:
+        for side in range(first, end):
+            _find_distance(tables, space, side)
+    return _farthest(tables, space, limits, first, end)
 
 
-@kernel
-def advance(
+@inlined
+def _pick(
     tables: Tables,
-    gram: Gram,
-    rule: tuple[int, int, bool],
-    position: tuple[Digits, int, int],
-    watched: Digits,
-    chosen: Digits,
-) -> tuple[int, int, int, int, int]:
-    """Fill `chosen` with the sides stepped on from `position`: x, the place and x's fingerprint.
-
-    Stops early when no side can be picked, x outgrows its digits, or the state's fingerprint is
-    in the hash table `watched`. Returns the number of steps, the new place, the step of largest
-    norm and, if the rule keeps all slacks, the step with the fewest violated sides and their count.
-    """
-    (order, seed, all_slacks), (x, place, fingerprint) = rule, position
-    rows, offsets, moves, resume, prints, _, _, _, bits = tables
-    changes, slots = gram
-    slacks, top, sides = offsets.copy(), len(offsets) - 1, len(moves)
-    if all_slacks:
-        _add_product(slacks, rows, x.astype(np.int32))
-        _carry(slacks, bits)
-    distances = np.empty(sides)
-    record, square = np.zeros(top + 1, np.int64), np.zeros(top + 1, np.int64)
-    steps, peak, best, fewest = 0, 0, 0, sides + 1
-    work, row_work = 0, len(rows) * x.size
-    while steps < len(chosen) and work < SLICE_WORK:
-        side = _farthest(tables, slacks, distances) if order == FARTHEST else -1
-        j = place if order == CYCLIC else 0
-        for _ in range(0 if order == FARTHEST else sides):
-            if slacks[top, j] < 0 if all_slacks else _violates(rows, offsets, bits, x, j):
-                side = j
-                break
-            j = j + 1 if j + 1 < sides else 0
-            work += 1 if all_slacks else 4 * row_work
-        if side < 0:
-            break
-        while order == RANDOM:
-            side, place = draw(seed, place, sides), place + 1
-            if slacks[top, side] < 0 if all_slacks else _violates(rows, offsets, bits, x, side):
-                break
-        place = resume[side] if order == CYCLIC else place
-        chosen[steps] = side
-        steps += 1
-
-        _shift(x, moves, side, bits)
-        work += len(x) * x.size
-        if _beats(x, record, square, bits):
-            peak = steps
-            for digit in range(top + 1):
-                record[digit] = square[digit]
-        if all_slacks:
-            work += 2 * slacks.size + (sides * row_work if slots[side] < 0 else 0)
-            slot = slots[side] if slots[side] >= 0 else _fill(tables, gram, side)
-            violated = _shift(slacks, changes, slot, bits)
-            if violated < fewest:
-                fewest, best = violated, steps
-        fingerprint += prints[side]
-        fingerprint -= PRIME if fingerprint >= PRIME else 0
-        outgrown = square[top] >> 2 * bits > 0
-        if outgrown or (order != RANDOM and _holds(watched, fingerprint + place * PLACE_WEIGHT)):
-            break
-    return steps, place, peak, best, fewest
+    space: Workspace,
+    settings: Settings,
+    limits: Limits,
+    visits: Integers,
+    place: int,
+) -> tuple[int, int]:
+    """The side to step on, or −1 if none can be picked here; and the place after it."""
+    order, seed, tracking, rivals = settings
+    sides, side, misses = len(tables.lengths), -1, 0
+    if order == FARTHEST:
+        return _farthest(tables, space, limits, 0, len(space.distances)), place
+    while side < 0:
+        if order == LISTED:
+            if place == len(visits) or space.counts[WORK] > 2 * SLICE_WORK:
+                return -1, place
+            first, end = tables.unit_starts[visits[place]], tables.unit_starts[visits[place] + 1]
+            place += 1
+        elif order == RANDOM:
+            if misses > 8 * sides + 64:  # perhaps no side is violated
+                return -1, place
+            first, place = draw(seed, place, sides), place + 1
+            end = first + 1
+            if rivals:
+                unit = tables.units[first]
+                first, end = tables.unit_starts[unit], tables.unit_starts[unit + 1]
+        elif misses < 2:
+            first, end = (place, sides) if misses == 0 else (0, place)
+        else:
+            return -1, place
+        side = _first_violated(tables, space, tracking, limits.error, first, end)
+        misses += 1
+    if order == CYCLIC:
+        place = tables.unit_starts[tables.units[side] + 1]
+        place = 0 if place == sides else place
+    if rivals:
+        side = _top_rival(tables, space, tracking, limits, tables.units[side])
+    return side, place
 
 
-@kernel
-def _fill(tables: Tables, gram: Gram, side: int) -> int:
-    slot: int = gram.slots[-1]
-    if slot < len(gram.rows) - 1:
-        gram.slots[side], gram.slots[-1] = slot, slot + 1
-    gram.rows[slot].fill(0)
-    _add_product(gram.rows[slot], tables.rows, tables.moves[side])
+@part
+def _fill_gram(tables: Tables, space: Workspace, side: int) -> int:
+    """Work out what a step on the side adds to each distance, and return its row of `gram`."""
+    slot: int = space.counts[GRAM_ROWS]
+    if slot < len(space.gram) - 1:
+        space.slots[side] = slot
+        space.counts[GRAM_ROWS] += 1
+    _add_move(tables.moves, side, space.shadow, 1.0)
+    for other in range(len(tables.lengths)):
+        space.gram[slot, other] = _dot(tables.moves, other, space.shadow) / tables.lengths[other]
+    _add_move(tables.moves, side, space.shadow, -1.0)
+    space.counts[WORK] += len(tables.moves.values) + 8 * len(tables.lengths)
     return slot
 
 
 @merged
-def _shift(values: Digits, changes: NDArray[Any], slot: int, bits: int) -> int:
-    """Add one row of changes to the values, and count those below 0."""
-    top, negative = len(values) - 1, 0
-    for digit in range(top):
-        for j in range(values.shape[1]):
-            total = values[digit, j] + changes[slot, digit, j]
-            values[digit, j] = total & ((1 << bits) - 1)
-            values[digit + 1, j] += total >> bits
-    for j in range(values.shape[1]):
-        total = values[top, j] + changes[slot, top, j]
-        values[top, j] = total
-        negative += total < 0
-    return negative
+def _shift(distances: Doubles, gram: Doubles, slot: int, error: float) -> int:
+    """Add a row of changes to the distances, and count the sides that are surely violated."""
+    violated = 0
+    for j in range(len(distances)):
+        distance = distances[j] + gram[np.uint64(slot), j]
+        distances[j] = distance
+        violated += distance < -error
+    return violated
+
+
+@part
+def _count_doubtful(tables: Tables, space: Workspace, error: float, enough: int) -> int:
+    """How many of the sides in doubt are violated, up to `enough`."""
+    count = 0
+    for side in range(len(tables.lengths)):
+        if count < enough and abs(space.distances[side]) <= error:
+            count += _violates_exactly(tables, space, side)
+    return count
 
 
 @merged
-def _holds(table: Digits, key: int) -> bool:
+def _holds(table: Integers, key: int) -> bool:
     """Look in a hash table with linear probing, whose empty cells hold −1."""
     mask = len(table) - 1
     cell = key & mask
     while table[cell] >= 0 and table[cell] != key:
         cell = (cell + 1) & mask
     return bool(table[cell] == key)
+
+
+@bare_kernel
+def advance(
+    tables: Tables,
+    space: Workspace,
+    settings: Settings,
+    limits: Limits,
+    position: tuple[int, int, float],
+    visits: Integers,
+    watched: NDArray[np.int64],
+    most: int,
+) -> tuple[int, int, int, int]:
+    """Make up to `most` steps from `space.x`, given its place, its fingerprint and |x|².
+
+    Stops early when no side can be picked, x passes its limit, or the state's fingerprint is in
+    the hash table `watched`. Returns the number of steps, the new place, and the first step with
+    the fewest violated sides and their number, if that is below the limit; else 0 and the limit.
+    """
+    place, fingerprint, square = position
+    counts, error = space.counts, limits.error
+    counts[STEPS] = counts[CAUGHT_UP] = counts[WORK] = 0
+    if settings.tracking:
+        for side in range(len(tables.lengths)):
+            _find_distance(tables, space, side)
+        space.shadow[:] = 0
+    steps, best, fewest = 0, 0, limits.fewest
+    while steps < most and (steps == 0 or counts[WORK] < SLICE_WORK):
+        side, next_place = _pick(tables, space, settings, limits, visits, place)
+        if side < 0:
+            break
+        length = tables.lengths[side]
+        square += length * (2 * (space.distances[side] + space.offsets[side]) + length)
+        space.chosen[steps], space.squares[steps] = side, square
+        place, steps = next_place, steps + 1
+        counts[STEPS] = steps
+
+        if settings.tracking:
+            slot = space.slots[side] if space.slots[side] >= 0 else _fill_gram(tables, space, side)
+            violated = _shift(space.distances, space.gram, slot, error)
+            counts[WORK] += len(space.distances)
+            if violated < fewest:
+                violated += _count_doubtful(tables, space, error, fewest - violated)
+            if violated < fewest:
+                best, fewest = steps, violated
+        else:
+            _add_move(tables.moves, side, space.shadow, 1.0)
+
+        fingerprint += tables.fingerprints[side]
+        fingerprint -= PRIME if fingerprint >= PRIME else 0
+        repeats = settings.order <= FARTHEST and _holds(watched, fingerprint + place * PLACE_WEIGHT)
+        if repeats or square > limits.square:
+            break
+    _catch_up(tables.moves, space)
+    return steps, place, best, fewest

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
-from exactbound.exact.numbers import Vector, rational, whole_number
+from exactbound.exact.numbers import Number, Vector, rational, whole_number
 from exactbound.exact.rounding import brief
 from exactbound.runs.orders import ORDERS, SEEDED, SEEDS, Order
 from exactbound.runs.visits import Visits, read_visits
@@ -16,7 +17,8 @@ from exactbound.support import arrays
 from exactbound.system import System
 
 # Given x, an oracle names a violated row, or a row and a step size, or None to stop.
-Oracle = Callable[[Vector], Any]
+Oracle = Callable[[Vector], int | tuple[int, Number] | None]
+Sizes = str | arrays.Numbers | Callable[[int], Number | None] | Iterator[Number]
 
 SHRINKING: dict[str, Callable[[int], mpq]] = {
     "harmonic": lambda step: mpq(1, step),
@@ -64,12 +66,20 @@ def checked_size(value: Any, bound: mpq) -> mpq:
     return size
 
 
+def _unit_rows(system: System, oracle: Oracle | None) -> int:
+    origin = system.origin
+    return len(origin.classes) - 1 if origin.multiclass and oracle is None else 1
+
+
 @dataclass(frozen=True)
 class Rule:
     """An order, or an oracle, picks a violated side; the step is full size, or as scheduled.
 
     The rows fall into consecutive batches of `batch`. An update averages the steps of the batch
     that holds the side picked, where a satisfied row counts as a step of 0.
+
+    In Kesler's multiclass system, the unit of a visit or a batch is a point instead of a row. A
+    visit steps on the violated row of the top-scoring rival class, the first among equals.
     """
 
     system: System
@@ -89,9 +99,9 @@ class Rule:
         *,
         order: Order | None = None,
         visits: Visits | None = None,
-        seed: Any = None,
-        batch: Any = None,
-        schedule: Any = None,
+        seed: Number | None = None,
+        batch: Number | None = None,
+        schedule: Sizes | None = None,
         oracle: Oracle | None = None,
     ) -> "Rule":
         """Check the user's options."""
@@ -110,14 +120,25 @@ class Rule:
         with at("the seed"):
             if (number := whole_number(0 if seed is None else seed, "it")) >= SEEDS:
                 raise InputError("it must be below 2³²")
+        units = len(system) // _unit_rows(system, oracle)
         with at("the batch"):
-            size = len(system) if batch == "all" else 1 if batch is None else batch
-            size = min(len(system), whole_number(size, "its size", 1))
+            size = units if batch == "all" else 1 if batch is None else batch
+            size = min(units, whole_number(size, "its size", 1))
         sizes = None if schedule is None else Schedule.of(schedule, model.step_bound)
         if visits is not None:
-            rows = read_visits(visits, len(system))
-            return cls(system, model, "listed", number, size, sizes, visits=rows)
+            listed = read_visits(visits, units)
+            return cls(system, model, "listed", number, size, sizes, visits=listed)
         return cls(system, model, order or "cyclic", number, size, sizes, oracle)
+
+    @cached_property
+    def unit_rows(self) -> int:
+        """How many rows one visit looks at."""
+        return _unit_rows(self.system, self.oracle)
+
+    @property
+    def units(self) -> int:
+        """How many visits make a pass."""
+        return len(self.system) // self.unit_rows
 
     @property
     def constant(self) -> bool:

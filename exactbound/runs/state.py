@@ -15,14 +15,14 @@ Point = tuple[mpz, ...]
 
 def lowest_terms(integers: Iterable[mpz | int]) -> Point:
     point = tuple(map(mpz, integers))
-    common = gcd(*point)
+    common = point[-1] if point[-1] == 1 else gcd(*point)
     return point if common == 1 else tuple(entry // common for entry in point)
 
 
 class State(NamedTuple):
     """The iterate after `time` updates.
 
-    `place` is the side at which the cyclic order resumes, or the number of random draws made.
+    `place` is the side at which the cyclic order resumes, or the number of draws or visits made.
     """
 
     time: int

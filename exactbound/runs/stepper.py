@@ -9,24 +9,24 @@ from exactbound.exact.numbers import Vector
 from exactbound.runs.interpreter import Interpreter
 from exactbound.runs.rule import Rule
 from exactbound.runs.state import Records, State
+from exactbound.support.budget import repays_numba
 
 if TYPE_CHECKING:
-    from exactbound.runs.compiled import CompiledLoop
+    from exactbound.runs.compiled import CompiledLoop, Segment
 
 Visit = Callable[[Vector], object]
 
-# Work is counted in multiplications by the interpreter, each about 40 ns.
-TRIAL_WORK = 10**6  # often enough to converge or to close a cycle
-LOADING_WORK = 10**7  # what it costs to load Numba
+TRIAL_SECONDS = 0.005  # of interpreted steps: often enough to converge or to close a cycle
 
 
 def is_long(rule: Rule, steps: int) -> bool:
-    """Whether walking so many steps takes longer than loading Numba."""
-    return steps * _step_work(rule) > LOADING_WORK
+    """Whether so many interpreted steps take longer than loading Numba."""
+    return repays_numba(min(steps, 2**63) * _step_seconds(rule))
 
 
-def _step_work(rule: Rule) -> int:
-    return (len(rule.system.sides) + 50) * (rule.system.dimension + 5)
+def _step_seconds(rule: Rule) -> float:
+    system = rule.system
+    return 4e-8 * (system.matrix.nonzeros + 5 * len(system) + 10 * system.dimension + 400)
 
 
 class TooLong(Exception):
@@ -34,21 +34,18 @@ class TooLong(Exception):
 
 
 class Stepper:
-    """Walks at first, and sprints once a run of constant steps proves long enough to repay it."""
+    """Interprets at first, and compiles once a run of constant steps proves long enough."""
 
     def __init__(
         self, interpreter: Interpreter, steps: int, counting: bool, max_digits: int
     ) -> None:
         self.interpreter, self.counting = interpreter, counting
-        rule = interpreter.rule
-        self.ceiling = (
-            None if rule.constant else max(mpz(10) ** max_digits, interpreter.start.point[-1])
-        )
+        rule, denominator = interpreter.rule, interpreter.start.point[-1]
+        self.ceiling = None if rule.constant else max(mpz(10) ** max_digits, denominator)
         self.compiled: CompiledLoop | None = None
         self.watched: list[State] = []
-        fixed = rule.order not in ("listed", "shuffled")
-        worthwhile = rule.constant and fixed and is_long(rule, steps)
-        self.compile_from = 1 + TRIAL_WORK // _step_work(rule) if worthwhile else None
+        worthwhile = rule.constant and rule.model.step_bound > 0 and is_long(rule, steps)
+        self.compile_from = 1 + int(TRIAL_SECONDS / _step_seconds(rule)) if worthwhile else None
 
     def watch(self, states: list[State], afresh: bool = False) -> None:
         """Make `advance` return whenever it reaches these states, and perhaps at other times."""
@@ -60,22 +57,15 @@ class Stepper:
         self, state: State, goal: int, records: Records | None = None, visit: Visit | None = None
     ) -> State | None:
         """At least one step towards the time `goal`; None if the run has ended."""
-        if self.compile_from is not None and state.time >= self.compile_from:
-            self._compile()
-        segment = self.compiled.advance(state, goal - state.time) if self.compiled else None
-        if segment is None:
-            self.compiled = None
-        elif segment.last.time > state.time:
-            if records:
-                records.note_norm(segment.peak)
-                records.note_violated(segment.best, segment.fewest)
+        segment = self._segment(state, goal - state.time, records)
+        if segment and segment.last.time > state.time:
             if visit:
                 for x in segment.iterates:
                     visit(x)
             return segment.last
         if (move := self.interpreter.move(state)) is None:
             return None
-        state = move[2]
+        state = move.state
         if self.ceiling is not None and state.point[-1] > self.ceiling:
             raise TooLong
         if records:
@@ -94,8 +84,23 @@ class Stepper:
             state = following
         return state
 
-    def _compile(self) -> None:
+    def _segment(self, state: State, steps: int, records: Records | None) -> "Segment | None":
+        due = self.compile_from is not None and state.time >= self.compile_from
+        if not due and self.compiled is None:
+            return None
         from exactbound.runs.compiled import CompiledLoop
+        from exactbound.runs.tables import TooLarge
+        from exactbound.support.compiled import announcing
 
-        self.compiled, self.compile_from = CompiledLoop.of(self.interpreter, self.counting), None
-        self.watch(self.watched, afresh=True)
+        try:
+            if self.compiled:
+                return self.compiled.advance(state, steps, records)
+            with announcing():
+                self.compile_from = None
+                rule, start = self.interpreter.rule, self.interpreter.start
+                self.compiled = CompiledLoop(rule, start, self.counting)
+                self.watch(self.watched, afresh=True)
+                return self.compiled.advance(state, steps, records)
+        except TooLarge:
+            self.compiled = None
+            return None

@@ -18,15 +18,15 @@ from tests.runs.reference import dot, literal_run, random_system
 
 @pytest.fixture(params=["interpreting", "compiling"])
 def either_path(request, monkeypatch):
-    monkeypatch.setattr(stepper, "TRIAL_WORK", 0)
-    monkeypatch.setattr(stepper, "LOADING_WORK", 10**99 if request.param == "interpreting" else -1)
+    monkeypatch.setattr(stepper, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(stepper, "is_long", lambda *_: request.param == "compiling")
     monkeypatch.setattr(tracking, "KEPT_STATES", 4)
 
 
 @pytest.fixture
 def compiling(monkeypatch):
-    monkeypatch.setattr(stepper, "TRIAL_WORK", 0)
-    monkeypatch.setattr(stepper, "LOADING_WORK", -1)
+    monkeypatch.setattr(stepper, "TRIAL_SECONDS", 0)
+    monkeypatch.setattr(stepper, "is_long", lambda *_: True)
 
 
 def rule_of(system, order="cyclic", relaxation=None, **options):
