@@ -96,7 +96,7 @@ def explain(
     """
     budget, suffix = Budget.of(time_limit), _checked_suffix(output, figure)
     system, model = system_and_model(source, y, **options)
-    if not system.sides:
+    if not system.nonzero_rows:
         raise InputError("every row is zero, so there is no step to bound")
     proof = _proof(system, model, budget)
     lesson = _lesson(Problem(system, model, budget), proof)
@@ -108,7 +108,7 @@ def explain(
     if output is not None and suffix in figures.SUFFIXES:
         _draw(lesson, figure, output)
     elif output is not None:
-        write_text(output, result.tex() if suffix == ".tex" else result.html())
+        write_text(output, result.tex() if suffix == ".tex" else render.page(lesson, budget))
     return result
 
 

@@ -20,7 +20,7 @@ from exactbound.exact.projectors import Direction, axes, normal, projector, reje
 from exactbound.support.arrays import Matrix
 from exactbound.support.budget import Budget, progress
 from exactbound.system import System
-from exactbound.volumes.lines import Lines
+from exactbound.volumes.lines import group_by_line
 
 # The lines outside a flat, as a bit mask for each direction that they have modulo the flat.
 _Classes = dict[Direction, int]
@@ -68,8 +68,9 @@ class Flat:
         return rf"$$\{{{rows}\}}$$"
 
 
-def nonzero_lines(system: System) -> Lines:
-    if not (lines := Lines.of(system)):
+def nonzero_lines(system: System) -> list[list[int]]:
+    """The nonzero rows, grouped by the line that they span."""
+    if not (lines := group_by_line(system.matrix)):
         raise InputError("every row is zero, so there is no step to bound")
     return lines
 
@@ -88,8 +89,7 @@ class Flats:
     def __init__(self, source: System | Matrix, budget: Budget | None = None) -> None:
         self.system = as_system(source)
         lines = nonzero_lines(self.system)
-        rows_on = ([row for row, _ in members] for members in lines.members)
-        groups = dict(sorted(zip(lines.vectors, rows_on), key=lambda line: line[1]))
+        groups = {primitive(self.system.matrix[rows[0]])[0]: rows for rows in lines}
         self._groups = list(groups.values())
         self._lengths = [sum(map(mul, line, line)) for line in groups]
         self.zero = Flat((), ())

@@ -57,7 +57,8 @@ class Size:
                     f"past the limit of {limit:,}. {_ADVICE}"
                 )
         nested = sum(comb(len(lines), j) * 2**j for j in range(rank))
-        bits = max(entry.bit_length() for line in lines.vectors for entry in line)
+        sizes, contents = system.matrix.sizes, system.matrix.contents
+        bits = max((sizes[rows[0]] // contents[rows[0]]).bit_length() for rows in lines)
         return cls(flats, covers, nested, rank, system.dimension, 1 + (rank * bits / 250) ** 1.3)
 
     def radii_seconds(self) -> float:
@@ -81,8 +82,8 @@ def _refuse_by_the_first_rows(system: System) -> None:
     """More rows never give fewer flats, so a large system is refused without its rank."""
     count = FIRST_ROWS
     while 2 * count < len(system):
-        first = System.from_scaled(system.numerators[:count], system.denominators[:count])
-        if first.sides:
+        first = System.from_scaled(system.matrix.take(range(count)), system.denominators[:count])
+        if first.nonzero_rows:
             try:
                 Size._counted(first)
             except NotDecided as error:

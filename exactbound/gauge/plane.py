@@ -38,12 +38,16 @@ class Planar(Typeset):
         return ((1 - square_root(self.cosine_squared)) / 2) ** square_root(mpq(1, 4))
 
 
+def half_angle_sine_squared(sine_squared: mpq) -> mpq:
+    """sin²(θ/2), rounded down, in a form that loses nothing to cancellation when θ is small."""
+    return sine_squared / (2 + 2 * sqrt(1 - sine_squared, "up"))
+
+
 def planar(radii: Radii) -> Planar:
     """§2's radii, on the flats of `radii`."""
     flats = radii.flats
     if flats.system.dimension != 2:
         raise InputError(f"§2 is about the plane, and the dimension is {flats.system.dimension}")
     sine = min((c.sine_squared for line in flats.lines for c in line.covers), default=mpq(1))
-    # This form of (1 − cos θ)/2 loses nothing to cancellation when θ is small.
-    square = sine / (2 + 2 * sqrt(1 - sine, "up"))
+    square = half_angle_sine_squared(sine)
     return Planar(1 - sine, square, radii.with_squares(dict.fromkeys(flats.lines, square)))

@@ -22,6 +22,11 @@ class Proposition(NamedTuple):
     depends_on: tuple[str, ...] = ()
     proof: Proof = "proved for this instance"
 
+    @property
+    def machine_checked(self) -> bool:
+        """The four theorems are proved in Coq. The paper's way to them is not."""
+        return self.proof == IN_GENERAL
+
 
 ALONG_RUNS: Proof = "checked along this run"
 IN_GENERAL: Proof = "proved in general"
@@ -95,7 +100,7 @@ PROPOSITIONS = {
     ),
     "Theorem 6.1": Proposition(
         "corrected: |x| ≤ 2·max(|x₀|, U·max|a|·(κ(Â)·2^(3n/2) + 1))",
-        r"\|x_i\| \le 2 \max(\|x_0\|,\ U \max_a \|a\| (\kappa(\hat A) 2^{3n/2} + 1))",
+        r"\|x_i\| \le 2 \max(\|x_0\|,\ U \max_a \|a\| \, (\kappa(\hat A) 2^{3n/2} + 1))",
         ("(6.1)", "Lemma 4.3(i)", "Lemma 4.3(ii)"),
         IN_GENERAL,
     ),
@@ -134,13 +139,13 @@ PROPOSITIONS = {
     "(7.1)": Proposition(
         "corrected: |x| ≤ 2·max(|(x₀,1)|, 1 + max(U,1)·max|ã|·(κ̃·2^(3(n+1)/2) + 1))",
         r"\|x_i\| \le 2 \max(\|(x_0, 1)\|,\ 1 + \max(U, 1) \max \|\tilde a\|"
-        r" (\tilde\kappa\, 2^{3(n+1)/2} + 1))",
+        r" \, (\tilde\kappa 2^{3(n+1)/2} + 1))",
         ("(7.6)", "Lemma 4.3(i)", "Lemma 4.3(ii)"),
         IN_GENERAL,
     ),
     "(7.2)": Proposition(
         "corrected: |x| ≤ 2·max(|(x₀,1)|, 1 + max(U,1)·(2^((n+3)D + 3(n+1)/2) + 2^D))",
-        r"\|x_i\| \le 2 \max(\|(x_0, 1)\|,\ 1 + \max(U, 1) (2^{(n+3)D + 3(n+1)/2} + 2^D))",
+        r"\|x_i\| \le 2 \max(\|(x_0, 1)\|,\ 1 + \max(U, 1) \, (2^{(n+3)D + 3(n+1)/2} + 2^D))",
         ("(7.1)", "Lemma 3.1(iii)", "Lemma 3.1(iv)"),
         IN_GENERAL,
     ),

@@ -3,6 +3,8 @@
 import math
 from typing import TYPE_CHECKING
 
+from gmpy2 import mpq
+
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.rounding import sqrt
 from exactbound.report.figures import BLUE, GREY, INK, ORANGE, PALE, RED
@@ -21,9 +23,9 @@ LAST_STEPS = 8
 
 def draw_erratum(figure: "Figure", erratum: Refutation) -> None:
     # Fixed margins are quicker than a layout engine, and these instances never change.
-    figure.set_size_inches(6, 0.9 if erratum.name == "Algorithm 4.1" else 2.4)
+    figure.set_size_inches(4.8, 0.8 if erratum.name == "Algorithm 4.1" else 2.3)
     if erratum.printed_bound is not None:
-        figure.subplots_adjust(0.07, 0.19, 0.96, 0.87, wspace=0.3)
+        figure.subplots_adjust(0.1, 0.2, 0.96, 0.84, wspace=0.4)
         _escape(figure.add_subplot(121), figure.add_subplot(122), erratum)
         return
     figure.subplots_adjust(0, 0, 1, 1)
@@ -72,7 +74,7 @@ def _area(axes: "Axes", rows: Rows) -> None:
 def _unit_area(axes: "Axes", rows: Rows) -> None:
     _disc(axes)
     _parallelogram(axes, rows, BLUE)
-    _parallelogram(axes, [tuple(direction(row)) for row in rows], RED)
+    _parallelogram(axes, [tuple(direction(map(mpq, row))) for row in rows], RED)
     axes.text(1.55, 0.3, "scaled to length 1, the rows\nspan less: κ has grown", c=RED)
     axes.set(xlim=(-0.3, 3), ylim=(-0.2, 1.2))
 
@@ -96,7 +98,7 @@ def _escape(whole: "Axes", end: "Axes", erratum: Refutation) -> None:
         whole.plot(steps, [length(norm_squared(x)) for x in run], c=ORANGE)
         whole.axhline(float(bound), c=RED, ls="--")
         whole.set_xlabel("step")
-    whole.set_title("the run, and the printed bound")
+    whole.set_title("run and printed bound")
     last = run[1:][-LAST_STEPS:]
     past = [float(sqrt(norm_squared(x), "down") - bound) for x in last]
     end.plot(range(len(last) - 1, -1, -1), past, c=ORANGE, marker=".")

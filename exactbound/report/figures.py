@@ -17,19 +17,24 @@ if TYPE_CHECKING:
 Drawing = Callable[["Figure"], None]
 
 SUFFIXES = (".png", ".svg")
-INK, GREY, BLUE, PALE, ORANGE, RED = (
-    "#1c2330",
-    "#6b7482",
-    "#1f5fa8",
-    "#dce9f7",
-    "#c8650f",
-    "#b3261e",
-)
+# Each colour, under the name that the page's style sheet has for it in either theme.
+COLOURS = {
+    "ink": "#1c2330",
+    "grey": "#5d6675",
+    "blue": "#1f5fa8",
+    "pale": "#dce9f7",
+    "orange": "#b85a0a",
+    "sand": "#f3cf9f",
+    "red": "#c62f26",
+    "paper": "#ffffff",
+}
+INK, GREY, BLUE, PALE, ORANGE, SAND, RED, PAPER = COLOURS.values()
 
 _STYLE = {
     "font.size": 9.5,
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
-    "figure.figsize": (6, 3),
+    "figure.figsize": (4.8, 2.8),  # narrow, so that the text can be read on a phone
+    **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), INK),
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": GREY,
@@ -42,6 +47,7 @@ _STYLE = {
 }
 # Matplotlib has one style for the whole process, which it reads until the figure is saved.
 _STYLE_LOCK = Lock()
+_REPEATED = r' xmlns(:\w+)?="[^"]*"|(?<=<g) id="[^"]*"|(?s:<style.*?</style>)'
 
 
 @contextmanager
@@ -63,10 +69,12 @@ def save(drawing: Drawing, path: FilePath) -> None:
 
 
 def inline(drawing: Drawing) -> str:
-    """An <svg> element for a page, less the namespaces and the ids that each figure repeats."""
+    """An <svg> element in the page's colours, less what each figure would repeat."""
     text = io.StringIO()
     with _drawn(drawing) as figure:
         blank = dict.fromkeys(("Creator", "Date", "Format", "Type"))
         figure.savefig(text, format="svg", metadata=blank)
     svg = text.getvalue()
-    return re.sub(r' xmlns(:\w+)?="[^"]*"|(?<=<g) id="[^"]*"', "", svg[svg.index("<svg") :])
+    for name, colour in COLOURS.items():
+        svg = svg.replace(f": {colour}", f": var(--{name})")
+    return re.sub(_REPEATED, "", svg[svg.index("<svg") :])

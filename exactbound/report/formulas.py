@@ -1,29 +1,21 @@
-"""Values as LaTeX, and LaTeX as the MathML that a browser sets with no script."""
+"""Values as LaTeX."""
 
 import re
 
 from gmpy2 import mpq
-from latex2mathml.converter import convert
-from markupsafe import Markup
 
 from exactbound.bounds.base import Bound
 from exactbound.exact.rounding import Direction, decimal, root_decimal
 from exactbound.gauge.cylinders import Cylinder
 from exactbound.gauge.flats import Flat
+from exactbound.report.numerals import all_decimal, numeral, with_fraction
 from exactbound.support import typeset
 from exactbound.system import System
 
 MAX_NAMED_ROWS = 5
 MAX_ENTRIES = 10
 
-# Browsers space every operator as a binary one. These bring back TeX's spacing.
-_TIDYING = (
-    (r' xmlns="[^"]*"', ""),
-    (r"((?:&#x00028;|&#x0002C;)</mo><mo)(?=>&#x02212;)", r'\1 form="prefix"'),
-    (r"<mo(?=>&#x0002F;| stretchy=.true)", '<mo lspace="0" rspace="0"'),
-    (r"<mo(?=[^>]*>(max|min|det)<)", '<mo lspace="0.1em" rspace="0.1em"'),
-    (r"<mi>:</mi>", '<mo lspace="0.25em" rspace="0.25em">:</mo>'),
-)
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Latex(str):
@@ -33,24 +25,43 @@ class Latex(str):
 def latex(value: object) -> str:
     if isinstance(value, Latex):
         return value
-    if isinstance(value, Bound):
-        return typeset.norm_bound(value.norm_squared, value.log2_norm)
+    if isinstance(value, mpq):
+        return _set(with_fraction(value))
     if isinstance(value, Flat):
-        rows = [str(row + 1) for row in value.rows[:MAX_NAMED_ROWS]]
+        rows = [f"a_{{{row + 1}}}" for row in value.rows[:MAX_NAMED_ROWS]]
         rows += [r"\ldots"] * (len(value.rows) > MAX_NAMED_ROWS)
         return rf"\{{{','.join(rows)}\}}" if rows else r"\emptyset"
     if isinstance(value, Cylinder):
         space = latex(value.flat) + r"^\perp" * value.complement
-        return rf"\|\pi_{{{space}}} x\|^2 \le {latex(value.squared)}"
+        limit = latex(value.squared)
+        if value.complement and value.squared < 1:  # a thin cut would show as 0.999999…
+            limit = f"1 - {_set(numeral(1 - value.squared))}"
+        return rf"\|\pi_{{{space}}} x\|^2 \le {limit}"
+    if isinstance(value, tuple):
+        return _vector([numeral(entry) for entry in value])
     return typeset.latex(value)
 
 
+def flat_name(flat: Flat) -> str:
+    """As plain text, which a long table sets faster than mathematics."""
+    names = [f"a{str(row + 1).translate(_SUBSCRIPTS)}" for row in flat.rows]
+    return ", ".join(names) or "none"
+
+
 def up(value: mpq, digits: int = 4) -> Latex:
-    return Latex(typeset.scientific(decimal(value, "up", digits)))
+    return _set(decimal(value, "up", digits))
 
 
 def root(square: mpq, direction: Direction, digits: int = 4) -> Latex:
-    return Latex(typeset.scientific(root_decimal(square, direction, digits)))
+    return _set(root_decimal(square, direction, digits))
+
+
+def exact_root(square: mpq) -> Latex:
+    """√square, with its decimal if it is not a short one."""
+    below, above = root(square, "down"), root(square, "up")
+    if below == above:
+        return below
+    return Latex(rf"\sqrt{{{_set(numeral(square))}}} = {below}\ldots")
 
 
 def radius(bound: Bound) -> Latex:
@@ -58,16 +69,24 @@ def radius(bound: Bound) -> Latex:
     return Latex(f"2^{{{bound.log2_norm}}}") if square is None else root(square, "up")
 
 
-def inequality(system: System, row: int) -> list[str]:
-    """One row, in pieces, so that it can break across lines."""
-    a = [mpq(entry, system.denominators[row]) for entry in system.numerators[row][:MAX_ENTRIES]]
-    entries = [*map(latex, a), *[r"\ldots"] * (system.dimension > MAX_ENTRIES)]
-    relation = system.relations[row].replace(">=", r"\ge")
-    return ("(" + ",\n".join(entries) + rf") \cdot x {relation} {latex(system.b[row])}").split("\n")
+def inequalities(system: System, count: int) -> list[str]:
+    """The first rows, in decimals if they all are."""
+    shown = range(min(count, len(system)))
+    rows = [(*system.row(row)[:MAX_ENTRIES], system.b[row]) for row in shown]
+    decimals = all_decimal(rows)
+    written = []
+    for row, relation in zip(rows, system.relations):
+        *a, b = (numeral(entry, decimals) for entry in row)
+        a += ["…"] * (system.dimension > MAX_ENTRIES)
+        sign = relation.replace(">=", r"\ge")
+        written.append(rf"{_vector(a)} \cdot x {sign} {_set(b)}")
+    return written
 
 
-def mathml(source: str, display: bool = False) -> Markup:
-    markup = convert(source, display="block" if display else "inline")
-    for pattern, replacement in _TIDYING:
-        markup = re.sub(pattern, replacement, markup)
-    return Markup(markup)
+def _vector(numerals: list[str]) -> str:
+    return "(" + r",\ ".join(map(_set, numerals)) + ")"
+
+
+def _set(numerals: str) -> Latex:
+    fractions = re.sub(r"(\d+)/(\d+)", r"\\frac{\1}{\2}", numerals)
+    return Latex(typeset.scientific(fractions).replace("…", r"\ldots "))

@@ -12,7 +12,8 @@ from exactbound.exact.numbers import Vector
 from exactbound.exact.roots import RootSum
 from exactbound.gauge import Body, inclusions
 from exactbound.gauge.cylinders import Inclusion
-from exactbound.gauge.statements import PROPOSITIONS, Statement
+from exactbound.gauge.section5 import InclusionName
+from exactbound.gauge.statements import Statement
 from exactbound.steps import StepModel
 from exactbound.system import System
 from exactbound.witness import Witness
@@ -66,18 +67,7 @@ class Lesson:
         found = self.attempts.bounds.values()
         return sorted(found, key=lambda each: (each.norm_squared is None, each.norm_squared))
 
-    @property
-    def names(self) -> list[str]:
-        """The statements to teach. (2.2) is about the plane alone."""
-        return [name for name in PROPOSITIONS if name != "(2.2)" or name in self.statements]
-
-    def status(self, name: str) -> str:
-        if name in self.statements:
-            return self.statements[name].status
-        general = PROPOSITIONS[name].proof == "proved in general"
-        return PROPOSITIONS[name].proof if general else "not checked on this instance"
-
-    def case(self, name: str) -> Inclusion | None:
+    def case(self, name: InclusionName) -> Inclusion | None:
         """One proved inclusion of a statement of §5; where it can, not one about the zero flat."""
         first = None
         for each in inclusions(self.body.radii, name) if self.body else ():

@@ -1,11 +1,9 @@
-"""The picture in the plane: the disc, its cuts, and every step that a reader can try.
+"""The picture in the plane: the disc, its cuts, and a step that slides along one of them.
 
-The run starts on a row's line, where the gauge is at least Λ_s. By Lemma 5.4 it never leaves the
-multiple of C on whose edge it starts, so that multiple is drawn with radius 1. Ties count as
-violations, as in the paper.
+The step is on a row a, and starts on its line a·x = 0, just far enough out for Lemma 5.4 to cover
+it. So it runs along about half of the cut's edge, however thin the cut is.
 """
 
-import heapq
 import math
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,160 +12,185 @@ from gmpy2 import mpq
 from exactbound.errors import printable
 from exactbound.exact.linear import dot, moved, norm_squared
 from exactbound.exact.numbers import Vector
-from exactbound.exact.rounding import brief, log2, sqrt, to_digits
-from exactbound.gauge import Body, planar
-from exactbound.report.figures import BLUE, GREY, INK, ORANGE, PALE
-from exactbound.report.scales import direction, length
+from exactbound.exact.rounding import log2, sqrt, to_digits
+from exactbound.gauge import Body, Flat, Radii
+from exactbound.gauge.plane import half_angle_sine_squared
+from exactbound.report.figures import BLUE, GREY, INK, ORANGE, PALE, SAND
+from exactbound.report.numerals import all_decimal
+from exactbound.report.scales import direction
+from exactbound.system import Side
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-MAX_SIDES = 64
-MAX_STATES = 400
-DETOUR = 8  # a reader is taken to follow this many offered steps for each that they pick
-WIDTH = 24  # digits of a value, past which it is shown as an interval
+Point = tuple[float, float]
+
+MAX_SIDES = 200
+DEEPEST = mpq(1, 5)
+VISIBLE = mpq(1, 12)  # the least r² of a cut that shows in a picture of the whole disc
+CLOSE_UP = 1.7  # how far the close-up reaches to each side, in steps
 
 
-class Point(NamedTuple):
-    """Where a point is drawn, in the whole picture and in the close-up."""
+class Still(NamedTuple):
+    """Curves to draw, turned so that the step runs from left to right along the top."""
 
-    whole: list[float]
-    close: list[float]
-
-
-def deep_body(body: Body) -> Body:
-    """The body of §2. Its δ² is rounded down to two digits, which keeps the gauge short."""
-    square = to_digits(planar(body.radii).delta_squared, "down", 2)
-    return Body(body.radii.with_squares(dict.fromkeys(body.radii.flats.lines, square)))
+    disc: list[Point]
+    body: list[Point]
+    circle: list[Point]
+    step: tuple[Point, Point]
 
 
-class Scene:
-    """A body and a run in it, worked out in the frame of the longest row a and its normal n."""
+def deep_radii(radii: Radii) -> Radii:
+    """Each cut reaches at most half way to the next line, so no two overlap, and (2.2) holds.
 
-    def __init__(self, body: Body, step: mpq) -> None:
-        self.body, self.step, self.sides = body, step, body.system.sides
-        longest = max(self.sides, key=lambda side: side.norm_squared)
-        self.a, self.n = longest.a, _turned(longest.a)
-        self.depth = body.radii.cuts[body.radii.flats.spanned_by([longest.row])]
-        self.bits = 40 - log2(self.depth, "down")  # the close-up magnifies by 1/depth
-        self.small = body.levels(step).small.squares[0]
-        far = to_digits(sqrt(self.small / body.gauge(self.n).squared, "up"), "up", 2)
-        self.start = tuple(far * entry for entry in self.n)
-        self.scale = body.gauge(self.start).squared
+    The squares are rounded down to two digits, which keeps the gauge short.
+    """
+    squares = {}
+    for line in radii.flats.lines:
+        nearest = min((cover.sine_squared for cover in line.covers), default=mpq(1))
+        squares[line] = min(DEEPEST, to_digits(half_angle_sine_squared(nearest), "down", 2))
+    return radii.with_squares(squares)
+
+
+class PlaneView:
+    """A body in the plane, and the step that shows it best."""
+
+    def __init__(self, radii: Radii, size: mpq) -> None:
+        self.radii, self.body, self.size = radii, Body(radii), size
+        self.sides = self.body.system.sides
+        self.side = max(self.sides, key=self._merit)
+        self.depth = radii.cuts[self._line(self.side)]
+        self.thin = bool(self.depth < VISIBLE)
+        normal = _turned(self.side.a)
+        least = sqrt(self._safe_level(self.side) / self.body.gauge(normal).squared, "up")
+        factor = to_digits(least, "up", 1 if 4 < least < 10 else 2)  # whole, if that costs little
+        self.start = tuple(factor * entry for entry in normal)
+        self.along = tuple(factor * entry for entry in self.side.a)  # as long as the start
+        self.bits = 40 - log2(self.depth, "down")  # a close-up magnifies by 1/depth
+
+    def _line(self, side: Side) -> Flat:
+        return self.radii.flats.spanned_by([side.row])
+
+    def _safe_level(self, side: Side) -> mpq:
+        """The ξ² from which a step on this side cannot raise the gauge."""
+        return self.size**2 * side.norm_squared / self.radii.cuts[self._line(side)]
+
+    def _merit(self, side: Side) -> tuple[mpq, mpq]:
+        """A cut that shows, or else the deepest. Of those, the start that is farthest out."""
+        return min(self.radii.cuts[self._line(side)], VISIBLE), self._safe_level(side)
 
     def data(self) -> dict[str, Any]:
-        """All that the page draws and says."""
-        slopes, inner = self._slopes(), norm_squared(self.start) / self.scale
+        """What the page's script starts from. Exact values are text."""
         names = self.body.system.row_names
         return {
-            "disc": self._outline({t: 1 / (1 + t * t) for t in slopes}),
-            "circle": self._outline({t: inner / (1 + t * t) for t in slopes}),
-            "body": self._outline({t: self._edge(t) for t in slopes}),
+            "size": str(self.size),
+            "start": list(map(str, self.start)),
+            "first": self.sides.index(self.side),
+            "thin": self.thin,
+            "decimals": all_decimal([(self.size,), *self.body.system.A]),
+            "outline": self._outline(),
             "rows": [
                 {
-                    "number": side.sign * (side.row + 1),
+                    "number": "−" * (side.sign < 0) + str(side.row + 1),
                     "name": "−" * (side.sign < 0) + printable(names[side.row][:60]),
+                    "a": list(map(str, side.a)),
                     "direction": direction(side.numerators),
+                    "depth": str(self.radii.cuts[self._line(side)]),
+                    "safe": str(self._safe_level(side)),
                 }
                 for side in self.sides
             ],
-            "states": self._states(),
         }
 
-    def _edge(self, slope: mpq) -> mpq:
-        """The squared height of C's edge in the direction n + slope·a."""
-        return norm_squared(self.n) / self.body.gauge(moved(self.n, slope, self.a)).squared
-
-    def _slopes(self) -> list[mpq]:
-        """Directions to draw in: all round, closely at the first cut, and to every corner."""
-        half = sqrt(self.depth, "down", 20)
+    def _directions(self) -> list[Vector]:
+        """Over half a turn about the start: evenly, closely at its cut, and to every corner."""
+        along, bits = self.along, self.bits
         slopes = {mpq(math.tan(math.radians(degrees))) for degrees in range(-90, 91, 2)}
-        slopes.update(half * tenths / 10 for tenths in range(-24, 25))
-        for line in self.body.radii.flats.lines:
-            square, along = self.body.radii.cuts[line], tuple(map(mpq, line.basis[0]))
-            reach = sqrt(square / (1 - square), "down", self.bits)
-            for corner in (moved(_turned(along), sign * reach, along) for sign in (1, -1)):
-                if height := dot(corner, self.n):
-                    slopes.add(dot(corner, self.a) / height)
-        return sorted(slopes)
+        slopes.update(sqrt(self.depth, "down", 20) * tenths / 10 for tenths in range(-24, 25))
+        for line in self.radii.flats.lines:
+            square, row = self.radii.cuts[line], tuple(map(mpq, line.basis[0]))
+            reach = sqrt(square / (1 - square), "down", bits)
+            for corner in (moved(_turned(row), sign * reach, row) for sign in (1, -1)):
+                if height := dot(corner, self.start):
+                    slopes.add(dot(corner, along) / height)
+        return [moved(self.start, slope, along) for slope in sorted(slopes)]
 
-    def _outline(self, squared_heights: dict[mpq, mpq]) -> list[Point]:
-        heights = {t: sqrt(square, "down", self.bits) for t, square in squared_heights.items()}
-        return [self._point(sign * t * y, sign * y) for sign in (1, -1) for t, y in heights.items()]
+    def _outline(self) -> list[list[float]]:
+        """The edge of C."""
+        half = []
+        for x in self._directions():
+            reach = math.sqrt(norm_squared(x) / self.body.gauge(x).squared)
+            half.append([round(reach * entry, 4) for entry in direction(x)])
+        return half + [[-x, -y] for x, y in half]
 
-    def _point(self, along: mpq, across: mpq) -> Point:
-        whole = (
-            float(along) * u + float(across) * v
-            for u, v in zip(direction(self.a), direction(self.n))
+    def stills(self) -> tuple[Still, Still]:
+        """The whole disc, of radius 1, and a close-up of the cut.
+
+        In the close-up the step goes from (0, 0) to (1, 0), and the cut is 1 deep.
+        """
+        start, along, bits = self.start, self.along, self.bits
+        length, level = norm_squared(start), self.body.gauge(start).squared
+        stride = sqrt(self.size**2 * self.side.norm_squared / length, "down", bits)
+        top = sqrt(level / length, "down", bits)
+
+        def curve(factors: list[tuple[Vector, mpq]]) -> list[tuple[mpq, mpq]]:
+            scaled = ((x, sqrt(square, "down", bits) / length) for x, square in factors)
+            return [(factor * dot(x, along), factor * dot(x, start)) for x, factor in scaled]
+
+        rays = self._directions()
+        curves = (
+            curve([(x, level / norm_squared(x)) for x in rays]),
+            curve([(x, level / self.body.gauge(x).squared) for x in rays]),
+            curve([(x, length / norm_squared(x)) for x in rays]),
         )
-        close = along / sqrt(self.depth, "down", 20), (across - 1) / self.depth
-        return Point(
-            [round(entry, 4) for entry in whole],
-            [round(float(max(-99, min(99, entry))), 3) for entry in close],
+        disc, body, circle = (
+            [(float(sign * p / top), float(sign * q / top)) for sign in (1, -1) for p, q in each]
+            for each in curves
         )
+        whole = Still(
+            disc, body, circle, ((0, float(1 / top)), (float(stride / top), float(1 / top)))
+        )
+        disc, body, circle = (
+            [(float(p / stride), float((q - 1) / (top - 1))) for p, q in _near_top(each, stride)]
+            for each in curves
+        )
+        return whole, Still(disc, body, circle, ((0, 0), (1, 0)))
 
-    def _moves(self, x: Vector) -> list[tuple[int, Vector]]:
-        """Each violated side and where it leads, the farthest first."""
-        sides = enumerate(self.sides)
-        moves = [(i, moved(x, self.step, side.a)) for i, side in sides if side.slack(x) <= 0]
-        return sorted(moves, key=lambda move: -norm_squared(move[1]))
 
-    def _explore(self) -> dict[Vector, list[tuple[int, Vector]]]:
-        """The points that a reader is likeliest to visit, with their moves."""
-        found: dict[Vector, list[tuple[int, Vector]]] = {}
-        queue = [(0, self.start)]
-        while queue and len(found) < MAX_STATES:
-            cost, x = heapq.heappop(queue)
-            if x not in found:
-                found[x] = self._moves(x)
-                for place, (_, y) in enumerate(found[x]):
-                    heapq.heappush(queue, (cost + (DETOUR if place else 1), y))
-        return found
-
-    def _states(self) -> list[dict[str, Any]]:
-        found = self._explore()
-        index = {x: place for place, x in enumerate(found)}
-        sizes = {x: (norm_squared(x), self.body.gauge(x).squared) for x in found}
-        unit = sqrt(self.scale * norm_squared(self.a), "down", self.bits)
-        return [
-            {
-                "at": self._point(dot(x, self.a) / unit, dot(x, self.n) / unit),
-                "x": f"({', '.join(brief(entry, WIDTH) for entry in x)})",
-                "squares": [brief(square, WIDTH) for square in sizes[x]],
-                "radii": [round(length(square / self.scale), 4) for square in sizes[x]],
-                "far": bool(sizes[x][1] >= self.small),
-                "violated": [side for side, _ in moves],
-                "moves": {
-                    side: {"to": index[y], "changes": list(map(_change, sizes[x], sizes[y]))}
-                    for side, y in moves
-                    if y in found
-                },
-            }
-            for x, moves in found.items()
-        ]
+def _near_top(curve: list[tuple[mpq, mpq]], stride: mpq) -> list[tuple[mpq, mpq]]:
+    return [(p, q) for p, q in curve if abs(p) <= mpq(CLOSE_UP) * stride and 2 * q > 1]
 
 
 def _turned(vector: Vector) -> Vector:
+    """A quarter turn anticlockwise."""
     return -vector[1], vector[0]
 
 
-def _change(before: mpq, after: mpq) -> str:
-    return "holds" if after == before else "rises" if after > before else "falls"
+def draw_view(figure: "Figure", view: PlaneView) -> None:
+    """The page's picture in the plane, as a still."""
+    whole, close = view.stills()
+    figure.set(layout_engine="constrained", size_inches=(7, 3.6))
+    left, right = figure.subplots(1, 2)
+    left.set(aspect="equal", title="the disc and its cuts")
+    left.fill(*zip(*whole.disc), fc=SAND, ec=GREY, lw=0.5, label="cut away")
+    left.fill(*zip(*whole.body), fc=PALE, ec=BLUE, label="the body C, scaled")
+    left.plot(*zip(*whole.circle), c=ORANGE, ls="--", label="the norm of x")
+    right.set(title="the top cut, not to scale", xlim=(-1.5, 1.5), ylim=(-2.6, 1.4))
+    right.fill_between(*zip(*close.disc), -3, fc=SAND)
+    right.fill_between(*zip(*close.body), -3, fc=PALE, ec=BLUE)
+    right.plot(*zip(*close.circle), c=ORANGE, ls="--")
+    right.text(0, 0.12, "x", ha="center")
+    right.text(1.05, 0.12, "x + ηa")
+    _draw_step(left, whole)
+    _draw_step(right, close)
+    figure.legend(loc="outside lower center", ncols=3)
 
 
-def draw_scene(figure: "Figure", scene: Scene) -> None:
-    """The page's first picture as a still, with the run that the page offers."""
-    data, axes = scene.data(), figure.add_subplot(aspect="equal")
-    figure.set(layout_engine="constrained", size_inches=(4.5, 4.8))
-    for name, label, look in (
-        ("disc", "the cuts", {"fc": "#f6dfc8", "ec": GREY, "lw": 0.6}),
-        ("body", "the body C, scaled", {"fc": PALE, "ec": BLUE}),
-        ("circle", "the norm at the start", {"fill": False, "ec": ORANGE, "ls": "--"}),
-    ):
-        axes.fill(*zip(*(point.whole for point in data[name])), label=label, **look)
-    path = [data["states"][0]]
-    while len(path) < 30 and (move := next(iter(path[-1]["moves"].values()), None)):
-        path.append(data["states"][move["to"]])
-    axes.plot(*zip(*(state["at"].whole for state in path)), c=INK, marker=".", label="a run")
+def _draw_step(axes: "Axes", still: Still) -> None:
+    start, end = still.step
+    axes.plot(*start, "o", c=INK, ms=3)
+    axes.annotate(
+        "", end, start, arrowprops={"arrowstyle": "->", "shrinkA": 0, "shrinkB": 0, "lw": 1.6}
+    )
     axes.set_axis_off()
-    figure.legend(loc="outside lower center", ncols=2)

@@ -1,15 +1,15 @@
 """Charts of a run, and of bounds."""
 
 import math
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.numbers import Vector
-from exactbound.exact.rounding import root_decimal
+from exactbound.exact.rounding import root_decimal, to_digits
 from exactbound.report.figures import BLUE, GREY, INK, ORANGE, PALE, RED, save
 from exactbound.report.scales import decades, direction, exponent_for, length, power_of_ten
 from exactbound.support.files import FilePath
@@ -22,65 +22,67 @@ if TYPE_CHECKING:
 
 Samples = Sequence[tuple[int, Vector]]
 
-LINEAR_RATIO = 8  # a bound farther above the run than this calls for a logarithmic axis
+IN_VIEW = 8  # a limit more than this many times above the run would flatten it
+CRAMPED = 0.25  # of the axis: a shorter gap between the witness and the least bound is magnified
 MAX_LINES = 12
+
+
+class Limit(NamedTuple):
+    name: str
+    squared: mpq
+
+
+class Series(NamedTuple):
+    """A size at each step of a run, squared, and a limit that is proved for that size."""
+
+    name: str
+    squares: Sequence[mpq]
+    limit: Limit | None
 
 
 def plot_run(system: System, samples: Samples, bound_squared: mpq | None, path: FilePath) -> None:
     """Draw numbered iterates against a bound on |x|², to a PNG or SVG file."""
-    limits = {} if bound_squared is None else {proved("proved bound", bound_squared): bound_squared}
-    save(lambda figure: draw_run(figure, system, samples, limits), path)
+    steps, points = [step for step, _ in samples], [x for _, x in samples]
+    limit = None if bound_squared is None else Limit("proved bound", bound_squared)
+    norms = Series("norm |x|", list(map(norm_squared, points)), limit)
+
+    def draw(figure: "Figure") -> None:
+        figure.set(layout_engine="constrained", size_inches=(7, 3.2))
+        axes = figure.add_subplot(1, 2 if system.dimension == 2 else 1, 1, xlabel="step")
+        _draw_sizes(axes, steps, norms, ORANGE)
+        if system.dimension == 2:
+            draw_path(figure.add_subplot(1, 2, 2), system, points, bound_squared)
+
+    save(draw, path)
 
 
-def proved(name: str, square: mpq) -> str:
-    return f"{name} {root_decimal(square, 'up')}"
+def draw_series(figure: "Figure", steps: Sequence[int], series: Sequence[Series]) -> None:
+    """One panel for each size, since a limit on one says nothing of another."""
+    figure.set(layout_engine="constrained", figheight=1 + 1.4 * len(series))
+    panels = figure.subplots(len(series), sharex=True, squeeze=False)[:, 0]
+    for axes, each, colour in zip(panels, series, (ORANGE, BLUE)):
+        _draw_sizes(axes, steps, each, colour)
+    panels[-1].set_xlabel("step")
 
 
-def draw_run(
-    figure: "Figure",
-    system: System,
-    samples: Samples,
-    limits: Mapping[str, mpq],
-    gauges: Sequence[mpq] = (),
-) -> None:
-    """The norm and the gauge at each step, under labelled limits. All are given squared."""
-    figure.set_layout_engine("constrained")
-    axes = figure.add_subplot(1, 2 if system.dimension == 2 else 1, 1)
-    draw_norms(axes, samples, limits, gauges)
-    figure.legend(loc="outside lower center", ncols=3, columnspacing=1.2)
-    if system.dimension == 2:
-        points = [x for _, x in samples]
-        draw_path(figure.add_subplot(1, 2, 2), system, points, min(limits.values(), default=None))
-
-
-def draw_norms(
-    axes: "Axes", samples: Samples, limits: Mapping[str, mpq], gauges: Sequence[mpq] = ()
-) -> None:
-    steps, norms = [float(step) for step, _ in samples], [norm_squared(x) for _, x in samples]
-    top = max([*norms, *gauges, *limits.values()])
-    exponent, logarithmic = exponent_for(top), 0 < max(norms) * LINEAR_RATIO**2 < top
-
-    if logarithmic:
-        shown = [decades(square) for square in (*norms, *limits.values(), top) if square]
-        floor, _ = axes.set_ylim(_mark_decades(axes.yaxis, shown))
-    else:
-        axes.set(ylim=(0, 1.08 * length(top, exponent) or 1), ylabel=_unit(exponent))
-
-    def height(square: mpq) -> float:
-        if logarithmic:
-            return decades(square) if square else floor
-        return length(square, exponent)
-
-    if gauges:
-        axes.plot(steps, list(map(height, gauges)), c=BLUE, lw=4, alpha=0.35, label="gauge ξ")
+def _draw_sizes(axes: "Axes", steps: Sequence[int], series: Series, colour: str) -> None:
+    """The axis is linear and starts at 0. A limit far above it is named, and not drawn."""
+    top, limit = max(series.squares), series.limit
+    in_view = limit is not None and (limit.squared <= IN_VIEW**2 * top or not top)
+    if limit and in_view:
+        top = max(top, limit.squared)
+    exponent = exponent_for(top)
+    heights = [length(square, exponent) for square in series.squares]
     marker = "." if len(steps) <= 40 else ""
-    axes.plot(steps, list(map(height, norms)), c=ORANGE, marker=marker, label="norm |x|")
-    for (label, square), colour, dashes in zip(
-        limits.items(), (RED, BLUE, GREY), ("--", ":", "-.")
-    ):
-        axes.axhline(height(square), c=colour, ls=dashes, label=label)
-    axes.set_xlabel("step")
+    axes.plot(list(map(float, steps)), heights, c=colour, marker=marker, clip_on=False)
+    axes.set_ylim(0, 1.08 * length(top, exponent) or 1)
+    axes.set_ylabel(f"{series.name}\n{_unit(exponent)}".strip(), color=colour)
     axes.locator_params(axis="x", integer=True, nbins=5)
+    if limit:
+        label = f"{limit.name} {root_decimal(limit.squared, 'up')}"
+        if in_view:
+            axes.axhline(length(limit.squared, exponent), c=RED, ls="--")
+        axes.set_title(label if in_view else f"↑ {label}, off the scale", loc="right", color=RED)
 
 
 def draw_path(axes: "Axes", system: System, points: Sequence[Vector], bound: mpq | None) -> None:
@@ -107,9 +109,42 @@ def draw_path(axes: "Axes", system: System, points: Sequence[Vector], bound: mpq
 
 
 def draw_bounds(figure: "Figure", bounds: Sequence[Bound], witness: mpq) -> None:
-    """The bounds, least first, and the witness, on one logarithmic axis."""
-    axes = figure.add_subplot()
-    figure.set(layout_engine="constrained", figheight=1.1 + 0.3 * len(bounds))
+    """The witness and the bounds, least first, with the gap between them magnified if need be."""
+    places = _on_scale([decades(witness), *map(_decades, bounds)])
+    least = bounds[0].norm_squared if bounds else None
+    height = 1.1 + 0.27 * len(bounds)
+    figure.set(layout_engine="constrained", figheight=height)
+    if least and witness and places[1] - places[0] <= CRAMPED * (places[-1] - places[0]):
+        figure.set_figheight(height + 1.2)
+        gap, axes = figure.subplots(2, height_ratios=(0.5, height - 0.6))
+        _draw_gap(gap, witness, least)
+    else:
+        axes = figure.add_subplot()
+    _draw_all_bounds(axes, bounds, witness)
+
+
+def _draw_gap(axes: "Axes", witness: mpq, least: mpq) -> None:
+    """The two ends of the range that holds the worst case, apart however close they are."""
+    axes.set(xlim=(-0.7, 1.7), ylim=(-1, 1))
+    axes.set_axis_off()
+    if witness == least:
+        axes.set_title("The witness meets the least bound")
+        axes.plot(0.5, 0, "o", c=BLUE, mec=ORANGE, mew=2, ms=9)
+        axes.text(0.5, -0.5, f"worst case ≤ {root_decimal(least, 'up')}", ha="center", va="top")
+        return
+    digits = next(
+        (count for count in range(4, 16) if to_digits(least, "down", count - 1) > witness), 16
+    )
+    axes.set_title("The gap between the first two, magnified")
+    axes.fill_between((0, 1), -0.4, 0.4, fc=PALE)
+    axes.plot(0, 0, "o", c=ORANGE)
+    axes.plot(1, 0, "o", c=BLUE)
+    below, above = root_decimal(witness, "down", digits), root_decimal(least, "up", digits)
+    axes.text(-0.06, 0, f"witness\n{below}", ha="right", va="center", c=ORANGE)
+    axes.text(1.06, 0, f"least bound\n{above}", va="center", c=BLUE)
+
+
+def _draw_all_bounds(axes: "Axes", bounds: Sequence[Bound], witness: mpq) -> None:
     texts = [f"≥ {root_decimal(witness, 'down')}", *(f"≤ {_radius(each)}" for each in bounds)]
     places = [decades(witness), *map(_decades, bounds)]
     low, high = _mark_decades(axes.xaxis, _on_scale(places))
@@ -122,7 +157,7 @@ def draw_bounds(figure: "Figure", bounds: Sequence[Bound], witness: mpq) -> None
         axes.plot(x, level, marker, c=BLUE if level else ORANGE, clip_on=False)
         axes.annotate(text, (x, level), (7, 0), textcoords="offset points", va="center")
     axes.set_yticks(range(len(places)), ["witness", *(each.method for each in bounds)])
-    axes.set(xlim=(low, high), ylim=(len(places) - 0.4, -0.6), xlabel="|x|")
+    axes.set(xlim=(low, high), ylim=(len(places) - 0.4, -0.6), xlabel="|x|, on a logarithmic scale")
     axes.tick_params(left=False)
 
 
@@ -147,7 +182,7 @@ def _mark_decades(axis: "Axis", values: Sequence[float]) -> tuple[float, float]:
     """Label an axis of logarithms, and return its ends. Matplotlib's own stops at 1e308."""
     from matplotlib.ticker import MaxNLocator
 
-    axis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    axis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     axis.set_major_formatter(lambda value, _: power_of_ten(round(value)))
     low, high = min(values, default=0), max(values, default=0)
     low, high = math.floor(low - 0.02), high + 0.1 + (high - low) / 20

@@ -21,6 +21,9 @@ from exactbound.errors import printable
 from exactbound.gauge.statements import PROPOSITIONS
 from exactbound.report import figures, formulas, graph, pictures, tex
 from exactbound.report.lesson import Lesson
+from exactbound.report.mathml import mathml
+from exactbound.report.numerals import numeral, with_fraction
+from exactbound.support.budget import Budget
 
 
 class _Form(NamedTuple):
@@ -32,27 +35,33 @@ class _Form(NamedTuple):
 
 
 def _tex_math(source: str, display: bool = False) -> Markup:
-    return Markup(rf"\fitted{{{source}}}" if display else f"${source}$")
+    breakable = source.replace(",\\ ", ",\\allowbreak\\ ")
+    return Markup(rf"\display{{{breakable}}}" if display else f"${breakable}$")
 
 
 _PAGE = _Form(
-    "page.html", "html.jinja", "<p>{}</p>\n", lambda text: escape(printable(text)), formulas.mathml
+    "page.html", "html.jinja", "<p>{}</p>\n", lambda text: escape(printable(text)), mathml
 )
 _HANDOUT = _Form("handout.tex", "tex.jinja", "\n{}\n", tex.escape, _tex_math)
 
 
-def page(lesson: Lesson) -> str:
-    """One HTML file that needs nothing else. Without Matplotlib it has no charts."""
+def page(lesson: Lesson, budget: Budget | None = None) -> str:
+    """One HTML file that needs nothing else. Charts need Matplotlib, and time to spare."""
     drawings = pictures.drawings(lesson) if find_spec("matplotlib") else {}
+    drawings.pop("body", None)  # the page's script draws it
     if lesson.body is None:  # a summary draws its own system alone
         drawings = {name: each for name, each in drawings.items() if "erratum" not in name}
-    charts = {name: partial(figures.inline, drawing) for name, drawing in drawings.items()}
-    return _render(_PAGE, lesson, charts=charts, static=_static, places=graph.layout(lesson.names))
+    charts = {}
+    for name, drawing in drawings.items():
+        if budget is None or not budget.expired():
+            charts[name] = Markup(figures.inline(drawing))
+    data = pictures.script_data(lesson)
+    return _render(_PAGE, lesson, charts=charts, static=_static, graph=graph, script_data=data)
 
 
 def handout(lesson: Lesson) -> str:
     """LaTeX that compiles with pdflatex and its base packages."""
-    return _render(_HANDOUT, lesson)
+    return _render(_HANDOUT, lesson, stills=pictures.plane_view(lesson).stills())
 
 
 def _render(form: _Form, lesson: Lesson, **more: Any) -> str:
@@ -60,9 +69,9 @@ def _render(form: _Form, lesson: Lesson, **more: Any) -> str:
     environment.globals.update(
         more,
         lesson=lesson,
-        opening=pictures.opening(lesson),
-        scene=pictures.opening_data(lesson),
-        shown_step=pictures.shown_step(lesson),
+        plane=pictures.plane_picture(lesson),
+        solid=pictures.solid_picture(lesson),
+        view=pictures.plane_view(lesson),
     )
     environment.globals["ui"] = environment.get_template(form.macros).module
     return re.sub(r"\n\s*\n", "\n\n", environment.get_template(form.document).render()) + "\n"
@@ -76,7 +85,7 @@ def _environment(form: _Form) -> Environment:
 
     environment = Environment(
         loader=PackageLoader("exactbound.report"),
-        extensions=[_Mathematics],
+        extensions=[_Mathematics, "jinja2.ext.do"],
         autoescape=True,
         finalize=finalize,
         undefined=StrictUndefined,
@@ -85,13 +94,21 @@ def _environment(form: _Form) -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(
-        math=form.math, inequality=formulas.inequality, PROPOSITIONS=PROPOSITIONS, METHODS=METHODS
+        math=form.math,
+        inequalities=formulas.inequalities,
+        form=form.document.partition(".")[2],
+        PROPOSITIONS=PROPOSITIONS,
+        METHODS=METHODS,
     )
     environment.filters.update(
         latex=formulas.latex,
         up=formulas.up,
         root=formulas.root,
         radius=formulas.radius,
+        exact_root=formulas.exact_root,
+        flat_name=formulas.flat_name,
+        numeral=numeral,
+        with_fraction=with_fraction,
         math=form.math,
         value=lambda value: form.math(formulas.latex(value)),
         slug=lambda name: re.sub(r"\W+", "-", name.lower()).strip("-"),

@@ -1,56 +1,91 @@
 """The picture in three dimensions: the cuts as the page's ray caster needs them."""
 
 import math
-from typing import Any
+from itertools import combinations
+from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from exactbound.gauge import Body
-from exactbound.gauge.flats import Flat, Flats
+from exactbound.gauge import Flat, Radii
 from exactbound.report.scales import direction, length
 
 MAX_LINES = 24
-MAX_ZOOM = 1e5  # past this, floats no longer tell a cut from the sphere
+THINNEST = mpq(1, 10**11)  # the least r² at which floats still tell a band from the sphere
+DEEPEST_FACE, DEEPEST_BAND = mpq(1, 5), mpq(1, 60)
+WHOLE = 1.16  # the half-width of a view of the whole ball
 
 
-def solid_data(body: Body) -> dict[str, Any]:
-    """Each cut with its true and its exaggerated radius, and a diamond to look at."""
-    flats = body.radii.flats
-    line_radius = min(0.12, 0.3 / len(flats.lines))
-    cuts = [
-        {
-            "basis": list(map(direction, flat.basis)),
-            "lines": _lines_in(flats, flat),
-            "radius": {
-                "true": length(body.radii.cuts[flat]),
-                "exaggerated": min(0.45, line_radius * _spread(flats, flat)),
-            },
-        }
-        for flat in flats
-        if flat.rank in (1, 2)
-    ]
-    least = min(length(body.radii.cuts[line]) for line in flats.lines)
-    shown = max(flats.of_rank(2), key=lambda flat: _least_sine(flats, flat), default=flats.top)
+class Diamond(NamedTuple):
+    """Where the bands of two lines cross, and the half-width of a view that shows it."""
+
+    lines: tuple[Flat, Flat]
+    span: float
+    prominence: float
+
+
+def deep_radii(radii: Radii) -> Radii:
+    """Much deeper cuts than Algorithm 4.1's, for which Corollary 5.3 still holds.
+
+    Let σ be the sine between a plane Q and a row a outside it. The face of Q misses the band of a
+    if r_Q + r_a ≤ σ, and 1/√2 + 1/√12 < 1. The bands of a and b, at a sine s, cross within
+    (r_a + r_b)/s of the middle of their plane's face, so r_Q need be no more than that.
+    """
+    flats = radii.flats
+    bands = dict.fromkeys(flats.lines, DEEPEST_BAND)
+    room = {}
+    for plane in flats.of_rank(2):
+        room[plane] = min([DEEPEST_FACE, *(cover.sine_squared / 2 for cover in plane.covers)])
+        for cover in plane.covers:
+            bands[cover.line] = min(bands[cover.line], cover.sine_squared / 12)
+    for line in flats.lines:
+        for cover in line.covers:
+            bands[line] = min(bands[line], room[cover.join] * cover.sine_squared / 4)
+    faces = dict.fromkeys(room, mpq(0))
+    for line in flats.lines:
+        for other, plane, sine_squared in line.covers:
+            needed = 2 * (bands[line] + bands[other]) / sine_squared  # at least (r_a + r_b)²/s²
+            faces[plane] = max(faces[plane], needed)
+    return radii.with_squares({**bands, **faces})
+
+
+def can_be_drawn(radii: Radii) -> bool:
+    """Whether there are few enough bands to tell apart, and a diamond that floats can resolve."""
+    flats = radii.flats
+    if flats.system.dimension != 3 or len(flats.lines) > MAX_LINES or len(flats.lines) < 2:
+        return False
+    return sorted(radii.cuts[line] for line in flats.lines)[-2] >= THINNEST
+
+
+def solid_data(radii: Radii) -> dict[str, Any]:
+    """Each cut, and the diamond that shows best."""
+    flats = radii.flats
+    thick = [line for line in flats.lines if radii.cuts[line] >= THINNEST]
+    diamonds = (_diamond(radii, *pair) for pair in combinations(thick, 2))
+    shown = max(diamonds, key=lambda diamond: diamond.prominence)
+    first, second = shown.lines
+    plane = flats.spanned_by(first.rows + second.rows)
     return {
-        "cuts": cuts,
+        "cuts": [
+            {
+                "basis": list(map(direction, flat.basis)),
+                "lines": [i for i, line in enumerate(flats.lines) if line.rows[0] in flat.rows],
+                "radius": length(radii.cuts[flat]),
+            }
+            for flat in flats
+            if flat.rank in (1, 2)
+        ],
         "numbers": [line.rows[0] + 1 for line in flats.lines],
-        "facing": list(map(direction, shown.basis)),
-        "zoom": max(8, 0.5 / max(least, 0.5 / MAX_ZOOM)),
+        "facing": list(map(direction, plane.basis)),
+        "span": shown.span,
     }
 
 
-def _lines_in(flats: Flats, flat: Flat) -> list[int]:
-    return [place for place, line in enumerate(flats.lines) if line.rows[0] in flat.rows]
-
-
-def _least_sine(flats: Flats, plane: Flat) -> mpq:
-    """sin² of the least angle between two lines of a plane."""
-    covers = (cover for place in _lines_in(flats, plane) for cover in flats.lines[place].covers)
-    return min(cover.sine_squared for cover in covers if cover.join is plane)
-
-
-def _spread(flats: Flats, flat: Flat) -> float:
-    """Two bands of half-width r that cross at an angle θ share a diamond out to r/sin(θ/2)."""
-    if flat.rank == 1:
-        return 1
-    return 1.08 / math.sin(math.asin(max(length(_least_sine(flats, flat)), 1e-9)) / 2)
+def _diamond(radii: Radii, first: Flat, second: Flat) -> Diamond:
+    cover = next(cover for cover in first.covers if cover.line is second)
+    thinner = length(min(radii.cuts[first], radii.cuts[second]))
+    face = length(radii.cuts[cover.join])
+    span = min(2.4 * face, 24 * thinner)
+    span = WHOLE if 28 * thinner > WHOLE else span
+    # Prefer a diamond that fills its face, and then one that needs little magnifying.
+    fullness = thinner / face
+    return Diamond((first, second), min(span, WHOLE), fullness * math.sqrt(thinner))

@@ -3,6 +3,8 @@
 import random
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from decimal import Decimal
 from fractions import Fraction
 from html import unescape
 
@@ -10,9 +12,10 @@ import pytest
 from gmpy2 import mpq
 
 from exactbound import System, certify, errata, explain
-from exactbound.gauge import Body, radii
-from exactbound.report import plane
+from exactbound.report import render
+from exactbound.report.numerals import numeral
 from exactbound.report.plots import plot_run
+from exactbound.support.budget import Budget
 from exactbound.witness import replay
 from tests.report.cases import CASES, explained, html
 
@@ -20,7 +23,7 @@ PLANE = [[2, 0], [-1, 2], [-1, -2]]
 
 
 def words(page, section):
-    inside = re.search(rf'id="{section}">(.*?)</(article|section)>', page, re.DOTALL)[1]
+    inside = re.search(rf'id="{section}">(.*?)(</article|</section|<h3 id)', page, re.DOTALL)[1]
     inside = re.sub(r"<mfrac><mrow><mn>(\d+)</mn></mrow>", r"\1/", inside)
     return " ".join(unescape(re.sub("<[^>]*>", "", inside)).split())
 
@@ -28,20 +31,95 @@ def words(page, section):
 def test_the_instances_numbers_are_put_in():
     # The least sine² is 16/25, so the least r² is (1/4)(16/25)/8, and Λ_s² = 5/r².
     page = html("plane")
-    assert "Pass 2" in words(page, "radii")
-    assert "{2}{2}{3}16/251/50" in words(page, "radii")
+    assert "a₂a₂a₃16/251/50" in words(page, "radii")
     assert "=25/16" in words(page, "lemma-3-1-ii")
     assert "1/50≥1/400" in words(page, "lemma-4-3-ii")
     assert "=250" in words(page, "6-1")
-    assert "checked along this run" in words(page, "6-1")
-    assert "step 650 reaches x=(0,325)" in words(page, "errata")
+    assert "step 650 reaches x=(0, 325)" in words(page, "erratum-theorem-6-1")
+
+
+def test_a_general_proof_is_told_from_a_check_and_from_coq():
+    descent, theorem = words(html("plane"), "6-1"), words(html("plane"), "theorem-6-1")
+    assert "Proved for every system, below; not machine-checked" in descent
+    assert "On this system, only checked along runs" in descent
+    assert "machine-checked in Coq" in theorem
+
+
+def test_decimal_data_stay_decimals_and_long_fractions_get_one():
+    assert "(−1.13, 0.42)" in words(html("decimals"), "problem")
+    assert "(1/2, −2/3)" in words(html("close planes"), "problem")
+    assert re.search(r"\d/\d+ = 0\.\d+…", words(html("close planes"), "radii"))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_figure_of_a_numeral_is_right(seed):
+    rng = random.Random(seed)
+    for _ in range(200):
+        value = mpq(rng.randint(-(10**7), 10**7), rng.choice([1, 7, 40, 10**9 + 7]))
+        value *= mpq(10) ** rng.randint(-8, 8)
+        text = numeral(value)
+        shown = Decimal(text.replace("…", "")) if "/" not in text else Fraction(text)
+        if "…" in text:
+            last = Fraction(10) ** shown.as_tuple().exponent
+            assert 0 < abs(value) - abs(Fraction(shown)) < last
+            assert re.search(r"\.\d+…", text)
+        else:
+            assert value == Fraction(shown)
+
+
+def test_the_radii_table_of_rank_1_agrees_with_its_sentence():
+    table = words(html("rank 1"), "radii")
+    assert "each single rownonethat row11/32 two rows or more1/4" in table
+
+
+def test_every_link_has_a_target():
+    for name in ("plane", "large", "projections"):
+        page = html(name)
+        assert set(re.findall(r'<a href="#([^"]+)"', page)) <= set(re.findall(' id="(.+?)"', page))
+
+
+def test_each_faulty_step_and_its_erratum_link_to_each_other():
+    page = html("plane")
+    for erratum in re.findall(r'<h3 id="(erratum-.+?)">', page):
+        told = page.partition(f'id="{erratum}"')[2].partition("<figure")[0]
+        corrected = re.search(r'corrected form is under <a href="#(.+?)"', told)[1]
+        assert "The faulty step" in told
+        statement = re.search(rf'id="{corrected}">.*?</(article|section)>', page, re.DOTALL)[0]
+        assert f'href="#{erratum}"' in statement
+    for place in ("theorem-6-1", "erratum-theorem-6-1"):
+        assert "κ(A)=1" in words(page, place)
+        assert "=325=18.02…" in words(page, place)
+
+
+@pytest.mark.parametrize(
+    "term",
+    ["violated", "iterates", "body", "gauge", "band", "diamond", "flat", "volume", "witness"],
+)
+def test_a_term_is_defined_where_it_is_first_used(term):
+    text = html("plane").partition("<main>")[2].partition("</header>")[2]
+    if term == "flat":  # an everyday word until then
+        text = text.partition('id="radii"')[2]
+    assert re.search(rf"(<dfn>)?\b{term}", text)[1]
+
+
+def test_threads_write_the_same_page():
+    system, options = CASES["rank 1"]
+    with ThreadPoolExecutor(2) as pool:
+        pages = pool.map(lambda _: explain(system, **options).html(), range(2))
+    assert set(pages) == {html("rank 1")}
+
+
+def test_past_the_deadline_the_page_is_written_without_charts():
+    page = render.page(explained("plane").lesson, Budget(deadline=0))
+    assert 'class="chart"' not in page
+    assert "without its charts" in page
 
 
 def test_every_erratum_is_told_and_drawn():
     page = html("rank 1")
     for place, erratum in enumerate(errata().errata, 1):
         assert erratum.refuted
-        assert f"<h3>{erratum.name}</h3>" in page
+        assert f'">{erratum.name}</h3>' in page
         assert f'data-name="erratum-{place}"><svg' in page
 
 
@@ -65,43 +143,7 @@ def test_a_summary_is_small_and_claims_no_check():
     assert "and 284 more" in html("large")
     assert 'data-name="erratum-1"' not in html("large")
     assert 'data-name="erratum-1"' in html("rank 1")
-    assert "not checked on this instance" in words(html("large"), "lemma-5-1")
-    assert "Here." not in words(html("large"), "argument") + words(html("large"), "theorem-6-1")
-
-
-def literal_gauge_squared(x, rows, squares):
-    norm = x[0] ** 2 + x[1] ** 2
-    strips = (
-        (a * x[1] - b * x[0]) ** 2 / (a * a + b * b) / (1 - square)
-        for (a, b), square in zip(rows, squares)
-    )
-    return max(norm, *strips)
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_every_step_offered_in_the_plane_is_legal_and_truly_described(seed, monkeypatch):
-    monkeypatch.setattr(plane, "MAX_STATES", 60)
-    monkeypatch.setattr(plane, "WIDTH", 1000)
-    rng = random.Random(seed)
-    rows = [[rng.randint(-5, 5), rng.choice([-3, -1, 2, 4])] for _ in range(1 + seed)]
-    body = Body(radii(System(rows)))
-    body = plane.deep_body(body) if seed % 2 else body
-    cuts = body.radii
-    squares = [Fraction(str(cuts.squared(cuts.flats.spanned_by([i])))) for i in range(len(rows))]
-    states = plane.Scene(body, mpq(1, 2)).data()["states"]
-    points = [tuple(map(Fraction, state["x"].strip("()").split(", "))) for state in states]
-    sizes = [[x * x + y * y, literal_gauge_squared((x, y), rows, squares)] for x, y in points]
-    assert next(iter(states[0]["moves"].values()))["changes"] == ["rises", "holds"]
-    for state, (x, y), size in zip(states, points, sizes):
-        assert list(map(Fraction, state["squares"])) == size
-        assert size[1] <= sizes[0][1]
-        assert set(state["violated"]) == {i for i, (a, b) in enumerate(rows) if a * x + b * y <= 0}
-        for row, move in state["moves"].items():
-            a, b = rows[row]
-            assert points[move["to"]] == (x + Fraction(a, 2), y + Fraction(b, 2))
-            signs = [(new > old) - (new < old) for old, new in zip(size, sizes[move["to"]])]
-            assert move["changes"] == [["holds", "rises", "falls"][sign] for sign in signs]
-            assert not (state["far"] and signs[1] > 0)
+    assert "On this system" not in words(html("large"), "lemma-5-1")
 
 
 def test_the_command_writes_the_same_page_as_python(cli, instance_file, tmp_path):

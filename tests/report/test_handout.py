@@ -18,7 +18,8 @@ def compiled(source, folder):
 @pytest.mark.parametrize("name", ["plane", "rank 1", "past floats", "projections", "large"])
 def test_the_handout_compiles(name, tmp_path):
     source = explained(name).tex()
-    assert "Lemma 5.4(ii)" in source
+    for part in ("Why the disc fails", "Why one cuts", "cut away", "Lemma 5.4(ii)"):
+        assert part in source
     assert compiled(source, tmp_path).stat().st_size > 10_000
 
 
