@@ -268,10 +268,9 @@ class System:
     @cached_property
     def augmented(self) -> tuple[IntegerMatrix, list[int]]:
         """The rows (a, −b) in integers, and the denominator of each."""
-        bottoms = [int(b.denominator) for b in self.b]
-        last = [-int(b.numerator) * scale for b, scale in zip(self.b, self.denominators)]
-        matrix = self.matrix.multiplied(bottoms) if max(bottoms) > 1 else self.matrix
-        return matrix.with_column(last), list(map(mul, self.denominators, bottoms))
+        right = map(mul, self.b, self.denominators)
+        matrix, factors = augmented(self.matrix, list(right))
+        return matrix, list(map(mul, self.denominators, factors))
 
     def homogenised(self) -> "System":
         """The Ã of Amaldi and Hauser's §7: (a, −b) for each nonzero row, then (0, …, 0, 1)."""
@@ -284,6 +283,13 @@ class System:
             start=(*self.start, 1),
             step_bound=self.step_bound,
         )
+
+
+def augmented(matrix: IntegerMatrix, b: Sequence[mpq]) -> tuple[IntegerMatrix, list[int]]:
+    """The rows (row, −b), each times the factor that makes it whole; and those factors."""
+    factors = [int(side.denominator) for side in b]
+    whole = matrix.multiplied(factors) if max(factors) > 1 else matrix
+    return whole.with_column([-int(side.numerator) for side in b]), factors
 
 
 def checked_step_bound(value: Any, floats: Floats = "binary") -> mpq:

@@ -10,20 +10,23 @@ in Weiszfeld's method, never makes the bound worse. For x₀ = 0 one round finds
 
 from collections.abc import Iterator
 from contextlib import suppress
+from operator import mul
 
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound, Inapplicable, Problem
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import dot, moved, norm_squared
-from exactbound.exact.numbers import Vector
+from exactbound.exact.numbers import Vector, scaled
 from exactbound.exact.rounding import shorten, sqrt
 from exactbound.feasibility import Verdict, decide
+from exactbound.feasibility.margin import deep_right_sides
 from exactbound.feasibility.nearest import nearest
-from exactbound.feasibility.polyhedron import Polyhedron
-from exactbound.feasibility.shortening import is_short, shortened, whole
-from exactbound.feasibility.verdict import find_point
-from exactbound.support.budget import Work, progress
+from exactbound.feasibility.polyhedron import Polyhedron, embedded
+from exactbound.feasibility.search import find_point
+from exactbound.feasibility.shortening import is_short, shortened
+from exactbound.support.budget import Work, working
+from exactbound.system import System
 
 ROUNDS = 20
 # The share of the bound that is given up for a centre with few digits, or to save a round.
@@ -36,7 +39,7 @@ def verdict(problem: Problem) -> Verdict:
 
 def bound(problem: Problem) -> Bound:
     start = problem.model.start
-    centre = _centre(problem) if problem.system.sides else start
+    centre = _centre(problem) if problem.system.nonzero_rows else start
     return Bound(
         "fejer",
         problem.hypotheses,
@@ -52,44 +55,51 @@ def _reach_squared(centre: Vector, start: Vector) -> mpq:
 
 
 def _centre(problem: Problem) -> Vector:
-    model, sides = problem.model, problem.system.sides
-    depth = mpq(0) if model.kind == "projection" else model.step_bound / 2
-    if _ruled_out(problem, depth):
+    """It is 0 on each column where the rows and the start are."""
+    system, model = problem.system, problem.model
+    step = mpq(0) if model.kind == "projection" else model.step_bound
+    if _ruled_out(problem, step):
         raise Inapplicable("the system has no solution")
-    centres = Polyhedron(
-        [side.numerators for side in sides],
-        [(side.b + depth * side.norm_squared) * side.denominator for side in sides],
-    )
-    with progress("finding a Fejér centre") as advance:
-        point = problem.shared(verdict).point
-        known = _on_ray(centres, point) if depth and point else point
-        found = known or find_point(centres, Work(problem.budget.share(0.25), advance))
+    if problem.shared(verdict).feasible is None:
+        raise NotDecided("it needs a solution, and whether there is one was not decided")
+    used = set(system.matrix.used_columns)
+    columns = [j for j, entry in enumerate(model.start) if entry or j in used]
+    start, point = tuple(model.start[j] for j in columns), problem.shared(verdict).point
+    centres = _centres(system, columns, step)
+    with working("finding a Fejér centre", problem.budget.share(0.5)) as work:
+        known = point and tuple(point[j] for j in columns)
+        if known and step:
+            known = centres.on_ray(scaled(known)[0])
+        found = known or find_point(centres, work.share(0.5))
         if isinstance(found, dict):
-            needed = "a·z ≥ b + U|a|²/2" if depth else "a·z ≥ b"
+            needed = "a·z ≥ b + U|a|²/2" if step else "a·z ≥ b"
             raise Inapplicable(f"no point z has {needed} on every row")
         with suppress(NotDecided):
-            for better in _descend(centres, model.start, Work(problem.budget.share(0.25), advance)):
-                found = min(found, better, key=lambda z: _reach_squared(z, model.start))
-    centre = found if is_short(found) else _rounded(centres, found, model.start)
+            for better in _descend(centres, start, work):
+                found = min(found, better, key=lambda z: _reach_squared(z, start))
+    centre = found if is_short(found) else _rounded(centres, found, start)
     if min(centres.slacks(centre)) < 0:
         raise AssertionError("the centre found fails its exact check")
-    return centre
+    return embedded(centre, columns, system.dimension)
 
 
-def _ruled_out(problem: Problem, depth: mpq) -> bool:
+def _centres(system: System, columns: list[int], step: mpq) -> Polyhedron:
+    """The valid centres. An equality has two sides, and no step leaves room on both."""
+    places = system.nonzero_rows
+    equalities = [i for i in places if system.relations[i] == "="]
+    if equalities and step:
+        raise Inapplicable("no point z has a·z ≥ b + U|a|²/2 on both sides of an equality")
+    rows = Polyhedron(system.matrix.take_columns(columns), deep_right_sides(system, step))
+    if len(places) == len(system) and not equalities:
+        return rows
+    sides, signs = rows.part(places + equalities), [1] * len(places) + [-1] * len(equalities)
+    return Polyhedron(sides.rows.multiplied(signs), list(map(mul, sides.b, signs)))
+
+
+def _ruled_out(problem: Problem, step: mpq) -> bool:
     """Whether the verdict's conflict refutes every centre too. One on a zero row does not."""
     system, found = problem.system, problem.shared(verdict)
-    return len(found.conflict) > 1 and bool(depth or dot(found.multipliers or (), system.b))
-
-
-def _on_ray(centres: Polyhedron, x: Vector) -> Vector | None:
-    """A multiple of x that is a centre, if every row has a·x > 0."""
-    direction = whole(x)
-    products = centres.products(direction)
-    if min(products) <= 0:
-        return None
-    factor = max(b / product for b, product in zip(centres.b, products))
-    return tuple(factor * entry for entry in direction)
+    return len(found.conflict) > 1 and bool(step or dot(found.multipliers or (), system.b))
 
 
 def _descend(centres: Polyhedron, start: Vector, work: Work) -> Iterator[Vector]:
@@ -99,7 +109,7 @@ def _descend(centres: Polyhedron, start: Vector, work: Work) -> Iterator[Vector]
         target = tuple(theta * entry for entry in start)
         offset = nearest(centres.seen_from(target), work)
         assert offset is not None  # a centre is known
-        yield (centre := moved(target, mpq(1), offset))
+        yield (centre := moved(target, mpq(1), offset.point))
         reach = _reach_squared(centre, start)
         if not any(start) or (last is not None and reach >= last * (1 - SLACK)):
             return

@@ -6,7 +6,13 @@ from math import prod
 
 from flint import fmpz_mat
 
-from exactbound.exact.linear import IntegerRows, gram_determinant, independent_rows, solve
+from exactbound.exact.linear import (
+    IntegerRows,
+    gram_determinant,
+    independent_rows,
+    integer_rows,
+    solve,
+)
 
 
 @dataclass(frozen=True)
@@ -49,25 +55,21 @@ class Lattice:
             return self._hermite
         whole = fmpz_mat([list(row) for row in self.spanning])
         lift, denominator = solve(fmpz_mat(self.projected(self.spanning)), whole)
-        return _integers(fmpz_mat(self._hermite) * lift / denominator)
+        return integer_rows(fmpz_mat(self._hermite) * lift / denominator)
 
     @cached_property
     def _hermite(self) -> list[list[int]]:
         # A few rows nearly always generate the whole lattice, and testing a row for membership
         # is far cheaper than reducing it. So rows join in growing batches, if they are new.
         rank, done = len(self.spanning), 0
-        form = _integers(fmpz_mat(self.projected([*self.spanning, *self.rows[:8]])).hnf())[:rank]
+        form = integer_rows(fmpz_mat(self.projected([*self.spanning, *self.rows[:8]])).hnf())[:rank]
         while done < len(self.rows) and any(row[j] != 1 for j, row in enumerate(form)):
             batch = self.projected(self.rows[done : 2 * done + rank + 8])
             solved, denominator = solve(fmpz_mat(form).transpose(), fmpz_mat(batch).transpose())
             if denominator == 1:
                 done += len(batch)
             else:
-                pairs = zip(batch, _integers(solved.transpose()))
+                pairs = zip(batch, integer_rows(solved.transpose()))
                 new = [row for row, point in pairs if any(x % denominator for x in point)]
-                form = _integers(fmpz_mat(form + new[: rank + 8]).hnf())[:rank]
+                form = integer_rows(fmpz_mat(form + new[: rank + 8]).hnf())[:rank]
         return form
-
-
-def _integers(matrix: fmpz_mat) -> list[list[int]]:
-    return [list(map(int, row)) for row in matrix.tolist()]

@@ -35,6 +35,10 @@ def primitive(row: tuple[int, ...]) -> tuple[tuple[int, ...], int]:
     return (row if multiple == 1 else tuple(entry // multiple for entry in row)), multiple
 
 
+def integer_rows(matrix: fmpz_mat) -> list[list[int]]:
+    return [list(map(int, row)) for row in matrix.tolist()]
+
+
 def gram_determinant(rows: IntegerRows) -> int:
     matrix = fmpz_mat([list(row) for row in rows])
     return int(matrix.det() ** 2 if matrix.is_square() else (matrix * matrix.transpose()).det())

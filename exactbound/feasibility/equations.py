@@ -1,67 +1,132 @@
 """Solving a square system of equations exactly.
 
-A basis of a sparse model is mostly triangular. That part is solved by substitution, which leaves a
-small core for FLINT's dense solver.
+A basis of a sparse model is mostly triangular, and that part is solved by substitution. What is
+left is eliminated for as long as that fills few entries, which leaves a small dense core.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import compress
+from heapq import heapify, heappop, heappush
 
 from flint import fmpz_mat
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
-from exactbound.exact.linear import IntegerRows, dot
 from exactbound.exact.numbers import Vector, scaled
-from exactbound.support.budget import Work
+from exactbound.feasibility.polyhedron import ZERO
+from exactbound.matrix import IntegerMatrix
+from exactbound.matrix.dense import DenseMatrix
+from exactbound.matrix.lifting import solve_dense
+from exactbound.matrix.peeling import peel
+from exactbound.support.budget import Work, watched
 
 # Up to this size the dense solver is as quick as looking for structure.
-SMALL = 100
+SMALL = 30
+# An equation maps columns to coefficients, and this key to the negative of its right side.
+CONSTANT = -1
+
+Equation = dict[int, mpq]
 
 
-def solve(rows: IntegerRows, b: Sequence[mpq | int], work: Work) -> Vector:
-    """The x with rows·x = b. Raises ZeroDivisionError if the rows are dependent."""
-    if len(rows) <= SMALL:
-        return _solve_dense(rows, b, work)
-    work.spend(len(rows) ** 2 * 1e-7)
-    places, x = range(len(rows)), [mpq(0)] * len(rows)
-    supports = [list(compress(places, row)) for row in rows]
+def solve(square: IntegerMatrix, b: Sequence[mpq | int], work: Work) -> Vector:
+    """The x with square·x = b. Raises ZeroDivisionError if the rows are dependent."""
+    if len(square) <= SMALL or square.nonzeros * 3 > len(square) ** 2:
+        return _solve_dense(square, b, work)
+    work.spend(len(square) * 4e-6 + square.nonzeros * 1e-6)
+    rows = square.sparse_rows
+    first, last, core_rows, core_columns = peel(rows)
+    if not len(core_rows) == len(core_columns) == len(rows) - len(first) - len(last):
+        raise ZeroDivisionError("the rows are dependent")
+    x = [ZERO] * len(rows)
 
     def remainder(i: int) -> mpq:
-        return b[i] - dot((rows[i][j] for j in supports[i]), (x[j] for j in supports[i]))
+        return b[i] - sum((entry * x[j] for j, entry in zip(*rows[i]) if x[j]), ZERO)
 
-    in_row = {i: set(support) for i, support in enumerate(supports)}
-    in_column = {j: set(compress(places, column)) for j, column in enumerate(zip(*rows))}
-    first, last = _singletons(in_row, in_column), _singletons(in_column, in_row)
+    def substitute(i: int, j: int) -> None:
+        if left := remainder(i):
+            x[j] = left / rows[i].entries[rows[i].columns.index(j)]
+
     for i, j in first:
-        x[j] = remainder(i) / rows[i][j]
-    core = [[rows[i][j] for j in in_column] for i in in_row]
-    for j, value in zip(in_column, _solve_dense(core, list(map(remainder, in_row)), work)):
+        substitute(i, j)
+    unknown = set(core_columns)
+    core = [
+        {j: mpq(entry) for j, entry in zip(*rows[i]) if j in unknown} | {CONSTANT: -remainder(i)}
+        for i in core_rows
+    ]
+    for j, value in _solve_core(core, work).items():
         x[j] = value
-    for j, i in reversed(last):
-        x[j] = remainder(i) / rows[i][j]
+    for i, j in reversed(last):
+        substitute(i, j)
     return tuple(x)
 
 
-def _singletons(lines: dict[int, set[int]], across: dict[int, set[int]]) -> list[tuple[int, int]]:
-    """Strike out, in turn, each line with one entry left and the line across it; list the pairs."""
-    struck, waiting = [], list(lines)
-    while waiting:
-        line = waiting.pop()
-        if len(lines.get(line, ())) == 1:
-            (crossing,) = lines.pop(line)
-            struck.append((line, crossing))
-            for other in across.pop(crossing) - {line}:
-                lines[other].remove(crossing)
-                waiting.append(other)
-    return struck
+def _solve_core(equations: list[Equation], work: Work) -> dict[int, mpq]:
+    elimination = _Elimination(equations)
+    elimination.run(work)
+    columns = sorted(elimination.users)
+    left = elimination.equations.values()
+    integers = [scaled(row.get(j, ZERO) for j in (*columns, CONSTANT))[0] for row in left]
+    dense = DenseMatrix((row[:-1] for row in integers), len(columns))
+    x = dict(zip(columns, _solve_dense(dense, [-row[-1] for row in integers], work)))
+    x[CONSTANT] = mpq(1)
+    for j, definition in reversed(elimination.definitions):
+        x[j] = sum((share * x[k] for k, share in definition.items()), ZERO)
+    del x[CONSTANT]
+    return x
 
 
-def _solve_dense(rows: IntegerRows, b: Sequence[mpq | int], work: Work) -> Vector:
-    if not rows:
+class _Elimination:
+    """Markowitz's rule, roughly: the rarest unknown goes first, by its shortest equation."""
+
+    def __init__(self, equations: list[Equation]) -> None:
+        self.equations = dict(enumerate(equations))
+        self.definitions: list[tuple[int, Equation]] = []  # each unknown, in terms of later ones
+        self.users = defaultdict[int, set[int]](set)
+        for i, equation in self.equations.items():
+            for j in equation.keys() - {CONSTANT}:
+                self.users[j].add(i)
+
+    def run(self, work: Work) -> None:
+        queue = [(len(users), j) for j, users in self.users.items()]
+        heapify(queue)
+        while queue:
+            count, j = heappop(queue)
+            if j not in self.users or count != len(self.users[j]):
+                continue
+            if not count:
+                raise ZeroDivisionError("the rows are dependent")
+            i = min(self.users[j], key=lambda user: (len(self.equations[user]), user))
+            fill = (count - 1) * len(self.equations[i])
+            if fill > 40 + len(self.users) ** 2 // 100:  # more than it saves the dense solver
+                continue
+            work.spend(1e-5 + fill * 2e-6)
+            for k in self._eliminate(i, j):
+                heappush(queue, (len(self.users[k]), k))
+
+    def _eliminate(self, i: int, j: int) -> set[int]:
+        """Remove unknown j by equation i, and return the unknowns whose users may have changed."""
+        equation = self.equations.pop(i)
+        pivot = -equation.pop(j)
+        definition = {k: entry / pivot for k, entry in equation.items()}
+        self.definitions.append((j, definition))
+        touched, others = definition.keys() - {CONSTANT}, self.users.pop(j) - {i}
+        for k in touched:
+            self.users[k].remove(i)
+            self.users[k] |= others
+        for user in others:
+            other = self.equations[user]
+            factor = other.pop(j)
+            for k, share in definition.items():
+                other[k] = other.get(k, ZERO) + factor * share
+                if not other[k] and k != CONSTANT:
+                    del other[k]
+                    self.users[k].remove(user)
+        return touched
+
+
+def _solve_dense(square: IntegerMatrix, b: Sequence[mpq | int], work: Work) -> Vector:
+    if not b:
         return ()
-    size = len(rows)
-    words = sum(max(max(row), -min(row)).bit_length() + 2 for row in rows) / 64
-    work.spend(3e-5 + size**2 * (2e-7 + size * 3e-10) + size * words * (size + words) * 2e-8)
     numerators, denominator = scaled(b)
-    solution = fmpz_mat(list(rows)).solve(fmpz_mat(size, 1, numerators))
-    return tuple(mpq(int(entry.p), int(entry.q) * denominator) for entry in solution.entries())
+    solution, common = solve_dense(square, fmpz_mat(len(b), 1, numerators), work)
+    bottom = mpz(common) * denominator
+    return tuple(mpq(entry, bottom) for entry in watched(solution, "solving equations"))

@@ -13,8 +13,6 @@ Flags = NDArray[np.bool_]
 Status = highspy.HighsModelStatus
 
 TOLERANCE = 1e-9
-# HiGHS takes much larger numbers for infinite.
-HUGE = 1e15
 
 _OPTIONS: dict[str, bool | int | float | str] = {
     "output_flag": False,
@@ -23,6 +21,7 @@ _OPTIONS: dict[str, bool | int | float | str] = {
     "presolve": "off",  # it leaves no basis when it finds a conflict
     "small_matrix_value": 1e-12,
     "primal_feasibility_tolerance": TOLERANCE,
+    "dual_feasibility_tolerance": TOLERANCE / 10,
 }
 
 
@@ -97,10 +96,6 @@ class LinearProgram:
         return max(0, self._highs.getInfo().simplex_iteration_count)
 
     @property
-    def infeasible(self) -> bool:
-        return self._highs.getModelStatus() == Status.kInfeasible
-
-    @property
     def point(self) -> Doubles:
         return np.array(self._highs.getSolution().col_value)
 
@@ -110,19 +105,21 @@ class LinearProgram:
         return np.array(self._highs.getSolution().row_dual)
 
     @property
-    def ray(self) -> Doubles:
-        """The multipliers of the rows that show a program to be infeasible."""
-        *_, ray = self._highs.getDualRay()  # type: ignore[attr-defined]
-        return np.array(ray)
+    def reduced_costs(self) -> Doubles:
+        """The same for the bounds of each variable."""
+        return np.array(self._highs.getSolution().col_dual)
 
     @property
     def basic(self) -> Basic | None:
-        basis = self._highs.getBasis()
-        if not basis.valid:
+        """None if there is no basis yet."""
+        if not self._highs.getBasis().valid:
             return None
-        basic = highspy.HighsBasisStatus.kBasic
-        columns = np.array([status == basic for status in basis.col_status], np.bool_)
-        return Basic(columns, np.array([status == basic for status in basis.row_status], np.bool_))
+        _, members = self._highs.getBasicVariables()  # column j, or −1 − i for row i
+        columns = np.zeros(self._highs.getNumCol(), np.bool_)
+        rows = np.zeros(self._highs.getNumRow(), np.bool_)
+        columns[members[members >= 0]] = True
+        rows[-1 - members[members < 0]] = True
+        return Basic(columns, rows)
 
 
 def _filled(values: ArrayLike, count: int) -> Doubles:

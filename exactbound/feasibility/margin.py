@@ -5,7 +5,10 @@ Let δ be the least of 2U(a·z − b) − U²|a|² over the rows. A step of size
 direction of margin γ gives Novikoff's max|a|²/γ² when b = 0 and x₀ = 0.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from operator import truediv
 
 from gmpy2 import mpq
 
@@ -14,10 +17,10 @@ from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import shorten, sqrt, to_integer
 from exactbound.feasibility.nearest import nearest
-from exactbound.feasibility.polyhedron import Polyhedron
+from exactbound.feasibility.polyhedron import Polyhedron, embedded
 from exactbound.feasibility.shortening import is_short, shortened_direction, whole
 from exactbound.steps import StepModel
-from exactbound.support.budget import Budget, Work, progress
+from exactbound.support.budget import Budget, Work, working
 from exactbound.system import System
 
 # The share of the best squared margin that a direction keeps when it is rounded.
@@ -53,30 +56,44 @@ def margin(system: System, model: StepModel, point: Vector, budget: Budget) -> M
     """The margin of a system that `point` solves, if it is separable data."""
     if not asks_separation(system):
         return None
-    ones = Polyhedron(system.numerators, list(map(mpq, system.denominators)))
-
-    def least_score(w: Vector) -> mpq:
-        return min(map(mpq, ones.products(w), system.denominators))
-
-    def signed_square(w: Vector) -> mpq:
-        w = whole(w)
-        score = least_score(w)
-        return score and score * abs(score) / norm_squared(w)
-
-    try:
-        with progress("finding the widest margin") as advance:
-            widest = nearest(ones, Work(budget, advance))
-    except NotDecided:
-        widest = None
-    direction, best = whole(widest or point), widest and 1 / norm_squared(widest)
-    if best and not is_short(direction):
-        direction = shortened_direction(direction, lambda w: signed_square(w) >= KEPT * best)
-    squared = signed_square(direction)
-    if squared <= 0:
+    columns = system.matrix.used_columns
+    ones = Polyhedron(system.matrix.take_columns(columns), list(map(mpq, system.denominators)))
+    direction, best = whole(tuple(point[j] for j in columns)), None
+    with suppress(NotDecided), working("finding the widest margin", budget) as work:
+        widest = nearest(ones, work)
+        assert widest is not None  # a multiple of `point` lies in it
+        direction, best = whole(widest.point), widest.least_squared and 1 / widest.least_squared
+        if not is_short(direction):
+            wanted = KEPT / norm_squared(widest.point)
+            direction = shortened_direction(direction, partial(_is_as_wide, ones, wanted, work))
+    score = _least_score(ones, direction)
+    if score <= 0:
         raise AssertionError("the direction found fails its exact check")
-    updates, centre = _updates(system, model, direction, least_score(direction))
-    best = best and max(squared, shorten(best, "up"))
+    squared, direction = (
+        score**2 / norm_squared(direction),
+        embedded(direction, columns, len(point)),
+    )
+    updates, centre = _updates(system, model, direction, score)
+    best = max(squared, shorten(best, "up")) if best else None
     return Margin(direction, squared, best, updates, centre, f"the run {model.describe()}")
+
+
+def deep_right_sides(system: System, step: mpq) -> list[mpq]:
+    """b + step·|a|²/2 for each row, times its denominator."""
+    half, rows = step / 2, zip(system.b, system.matrix.norms_squared, system.denominators)
+    return [b * denominator + half * norm / denominator for b, norm, denominator in rows]
+
+
+def _least_score(ones: Polyhedron, w: Vector) -> mpq:
+    """The least a·w, for a vector of whole numbers."""
+    return min(map(truediv, ones.rows.times(list(map(int, w))), ones.b))
+
+
+def _is_as_wide(ones: Polyhedron, wanted: mpq, work: Work, w: Vector) -> bool:
+    work.spend(ones.product_seconds() + len(w) * 2e-6)
+    w = whole(w)
+    score = _least_score(ones, w)
+    return score > 0 and score**2 >= wanted * norm_squared(w)
 
 
 def _updates(
@@ -86,7 +103,7 @@ def _updates(
     U, length = model.step_bound, norm_squared(w)
     if not U:
         return None, None
-    t0 = max(side.b + U * side.norm_squared / 2 for side in system.sides) / score
+    t0 = max(map(truediv, deep_right_sides(system, U), system.denominators)) / score
     beyond = sqrt(norm_squared(moved(model.start, -t0, w)) / length, "up") or U * score / length
     centre = tuple((t0 + beyond) * entry for entry in w)
     distance = norm_squared(moved(model.start, mpq(-1), centre))

@@ -1,69 +1,98 @@
 """Closed polyhedra with integer rows: the form in which the solvers take a system."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nlargest
+from operator import truediv
 
-from flint import fmpz_mat
 from gmpy2 import mpq, mpz
 
-from exactbound.exact.linear import IntegerRows
 from exactbound.exact.numbers import Vector, scaled
+from exactbound.exact.rounding import shorten
+from exactbound.matrix import IntegerMatrix
 from exactbound.support.budget import Work
+
+ZERO = mpq(0)
+# Up to this rank and size the exact methods end sooner than NumPy loads.
+SMALL_RANK, SMALL_ROWS = 16, 10_000
 
 
 @dataclass(frozen=True)
 class Polyhedron:
     """The points with rows[i]·x ≥ b[i], and with equality where i is in `equalities`."""
 
-    rows: IntegerRows
+    rows: IntegerMatrix
     b: Sequence[mpq]
     equalities: frozenset[int] = frozenset()
 
     @property
     def dimension(self) -> int:
-        return len(self.rows[0])
+        return self.rows.width
 
-    @cached_property
-    def matrix(self) -> fmpz_mat:
-        return fmpz_mat(list(self.rows))
+    @property
+    def is_small(self) -> bool:
+        return min(self.rows.shape) <= SMALL_RANK and len(self.rows) <= SMALL_ROWS
 
     @cached_property
     def sizes(self) -> list[int]:
         """The largest entry of each row, as a stand-in for its length."""
-        return [max(max(row), -min(row), 1) for row in self.rows]
+        return [size or 1 for size in self.rows.sizes]
+
+    @cached_property
+    def homogeneous(self) -> bool:
+        return not any(self.b)
+
+    @cached_property
+    def is_separation(self) -> bool:
+        """Whether each row asks for a·x ≥ b > 0. Then any x with every a·x > 0 can be scaled in."""
+        return not self.equalities and min(self.b) > 0
 
     def part(self, places: Sequence[int]) -> "Polyhedron":
         return Polyhedron(
-            [self.rows[i] for i in places],
+            self.rows.take(places),
             [self.b[i] for i in places],
             frozenset(new for new, old in enumerate(places) if old in self.equalities),
         )
 
     def seen_from(self, origin: Vector) -> "Polyhedron":
         """The same set, in coordinates that put `origin` at 0."""
+        if not any(origin):
+            return self
         _, denominator = scaled(origin)
-        b = [-slack / denominator for slack in self.slacks(origin)]
-        return Polyhedron(self.rows, b, self.equalities)
+        return replace(self, b=[mpq(-slack, denominator) for slack in self.slacks(origin)])
 
-    def products(self, integers: Iterable[mpq | int]) -> list[int]:
-        """Each row·x, for a vector of whole numbers."""
-        column = fmpz_mat(self.dimension, 1, list(map(int, integers)))
-        return list(map(int, (self.matrix * column).entries()))
-
-    def slacks(self, x: Iterable[mpq]) -> list[mpq]:
+    def slacks(self, x: Iterable[mpq]) -> Sequence[mpq | int]:
         """Each row·x − b, times the common denominator of x."""
         numerators, denominator = scaled(x)
-        scale = mpz(denominator)
-        return [product - b * scale for product, b in zip(self.products(numerators), self.b)]
+        products, scale = self.rows.times(numerators), mpz(denominator)
+        if self.homogeneous:
+            return products
+        return [product - b * scale for product, b in zip(products, self.b)]
+
+    def on_ray(self, direction: Sequence[int]) -> Vector | None:
+        """A multiple of `direction` just inside the inequalities, if every row·direction > 0."""
+        products = self.rows.times(direction)
+        if min(products) <= 0:
+            return None
+        factor = shorten(max(map(truediv, self.b, products)), "up")
+        return tuple(factor * entry for entry in direction)
+
+    def combination(self, weights: Mapping[int, mpq]) -> Vector:
+        """Σ weights[i]·rows[i]."""
+        numerators, denominator = scaled(weights.values())
+        total = self.rows.combination(zip(weights, numerators))
+        return tuple(mpq(entry, denominator) if entry else ZERO for entry in total)
+
+    def product_seconds(self, words: float = 1) -> float:
+        """The work of taking each row·x, where the entries of x have so many words."""
+        return len(self.rows) * 5e-7 * (1 + words / 20) + self.rows.nonzeros * (3 + words) * 2e-9
 
     def violations(self, x: Vector, work: Work) -> dict[int, mpq]:
         """The rows that x violates, each with a measure of its distance from x."""
-        words = max(map(bits, x)) / 64
-        work.spend(len(self.rows) * (1e-6 + self.dimension * (1e-8 + words * 5e-10)))
+        work.spend(self.dimension * 3e-7 + self.product_seconds(max(map(bits, x), default=0) / 64))
         return {
-            i: abs(slack) / self.sizes[i]
+            i: mpq(abs(slack), self.sizes[i])
             for i, slack in enumerate(self.slacks(x))
             if slack < 0 or (slack and i in self.equalities)
         }
@@ -93,15 +122,9 @@ def bits(value: mpq) -> int:
     return int(value.numerator.bit_length() + value.denominator.bit_length())
 
 
-def integer_rows(matrix: fmpz_mat) -> list[list[int]]:
-    return [list(map(int, row)) for row in matrix.tolist()]
-
-
-def combination(weights: Iterable[mpq], rows: IntegerRows, dimension: int) -> Vector:
-    """Σ weights[i]·rows[i]."""
-    numerators, denominator = scaled(weights)
-    used = [row for row, weight in zip(rows, numerators) if weight]
-    if not used:
-        return (mpq(0),) * dimension
-    total = fmpz_mat([list(filter(None, numerators))]) * fmpz_mat(used)
-    return tuple(mpq(int(entry), denominator) for entry in total.entries())
+def embedded(entries: Iterable[mpq], places: Iterable[int], dimension: int) -> Vector:
+    """The vector with these entries in these places, and 0 elsewhere."""
+    vector = [ZERO] * dimension
+    for place, entry in zip(places, entries):
+        vector[place] = entry
+    return tuple(vector)

@@ -1,102 +1,126 @@
-"""HiGHS's guess at the basis from which the exact simplex should start. It is not trusted."""
+"""HiGHS's guess at the basis from which the exact simplex should start. It is not trusted.
 
-import highspy
+HiGHS minimises t ≥ 0 subject to a·x + wt ≥ b on each row, for weights w > 0. That program always
+has an optimum, which HiGHS finds far more surely than a ray of an infeasible one. If t > 0, its
+multipliers are Farkas's. A row with one entry is given as a bound instead. The other rows are given
+a batch at a time, the most violated first, so a tall system costs little more than a square one.
+"""
+
+from typing import NamedTuple
+
 import numpy as np
-from numpy.typing import NDArray
 
-from exactbound.feasibility.floats import HUGE, Doubles, as_doubles
-from exactbound.feasibility.polyhedron import Polyhedron
+from exactbound.feasibility.floats import HUGE, Rounded
+from exactbound.feasibility.highs import TOLERANCE, LinearProgram
 from exactbound.feasibility.simplex import Basis
-from exactbound.support.budget import Work
+from exactbound.matrix.doubles import CompressedRows, Doubles, Indices
 
-Flags = NDArray[np.bool_]
-
-_TOLERANCE = 1e-9
-_SLICE_SECONDS = 0.5
-_OPTIONS: dict[str, bool | int | float | str] = {
-    "output_flag": False,
-    "solver": "simplex",
-    "simplex_strategy": 1,  # the serial dual method; "threads" would bind the whole process
-    "presolve": "off",  # it leaves no basis when it finds a conflict
-    "small_matrix_value": 1e-12,
-    "primal_feasibility_tolerance": _TOLERANCE,
-}
+NO_ROW = -1
 
 
-def propose_basis(polyhedron: Polyhedron, work: Work) -> Basis:
-    """The basis at which HiGHS stops. It is given the most violated rows, a batch at a time."""
-    A, b = as_doubles(polyhedron)
-    A /= _largest(A, axis=0)
-    lengths = _largest(A, axis=1)
-    A, b = A / lengths[:, None], np.clip(b / lengths, -HUGE, HUGE)
-    equal = np.isin(np.arange(len(b)), list(polyhedron.equalities))
-    solver = _solver(polyhedron.dimension)
-    given: list[int] = []
-    x = np.zeros(polyhedron.dimension)
-    while batch := _most_violated(b - _times(A, x), equal, given, len(x)):
-        work.spend(A.size * 2e-9)
-        given += batch
-        _add_rows(solver, A[batch], b[batch], equal[batch])
-        if _run(solver, work) != highspy.HighsModelStatus.kOptimal:
-            break
-        x = np.array(solver.getSolution().col_value)
-    return _basis(solver, given)
+class Proposal(NamedTuple):
+    """A basis and, if the polyhedron seems to have a point, a positive multiple of that point."""
+
+    basis: Basis
+    point: Doubles | None = None
 
 
-def _times(A: Doubles, x: Doubles) -> Doubles:
-    """A·x without BLAS, whose rounding, and so the basis chosen, can depend on its threads."""
-    product: Doubles = np.einsum("ij,j", A, x)
-    return product
+class _Bounds(NamedTuple):
+    """The tightest bounds on each variable, and the rows that they come from."""
+
+    lower: Doubles
+    upper: Doubles
+    lower_rows: Indices
+    upper_rows: Indices
 
 
-def _largest(A: Doubles, axis: int) -> Doubles:
-    largest = abs(A).max(axis=axis)
-    return np.where(largest > 1e-280, largest, 1.0)
+def propose_basis(rounded: Rounded, attempt: int) -> Proposal:
+    """Each attempt weights the rows differently, and so may end at another basis."""
+    return _Search(rounded, attempt).run()
 
 
-def _most_violated(gaps: Doubles, equal: Flags, given: list[int], dimension: int) -> list[int]:
-    shortfall = np.where(equal, abs(gaps), gaps)
-    shortfall[given] = -np.inf
-    if not (shortfall > _TOLERANCE).any():
-        return []
-    count = min(3 * dimension + 50, len(shortfall) - len(given))
-    return sorted(np.argsort(-shortfall, kind="stable")[:count].tolist())
+class _Search:
+    def __init__(self, rounded: Rounded, attempt: int) -> None:
+        self.rounded = rounded
+        self.scales = rounded.column_sizes()  # HiGHS's variables are x times these
+        self.bounds = _bounds(rounded, self.scales)
+        self.weights = np.ones(len(rounded.b))
+        if attempt:
+            self.weights = 10 ** np.random.default_rng(attempt).uniform(-2, 2, len(rounded.b))
+        self.program = LinearProgram()
+        self.given: Indices = np.zeros(0, np.intp)  # an equality is given twice
+
+    def run(self) -> Proposal:
+        lower, upper = self.bounds.lower, self.bounds.upper
+        costs = np.append(np.zeros(len(lower)), 1)
+        self.program.start(costs, np.append(lower, 0), np.append(upper, np.inf))
+        x = np.where(np.isfinite(lower), lower, np.where(np.isfinite(upper), upper, 0))
+        while len(batch := self._most_violated(x)):
+            self._give(batch, 1)
+            self._give(batch[self.rounded.equal[batch]], -1)
+            optimal, solution = self.program.solve(self.rounded.work), self.program.point
+            x = solution[:-1]
+            if not optimal or solution[-1] > TOLERANCE:
+                return Proposal(self._basis(x))
+        return Proposal(self._basis(x), x / self.scales)
+
+    def _most_violated(self, x: Doubles) -> Indices:
+        gaps = self.rounded.b - self.rounded.times(x / self.scales)
+        shortfalls = np.where(self.rounded.equal, abs(gaps), gaps)
+        for rows in (self.given, self.bounds.lower_rows, self.bounds.upper_rows):
+            shortfalls[rows[rows != NO_ROW]] = -np.inf
+        if not (shortfalls > TOLERANCE).any():
+            return self.given[:0]
+        count = min(3 * len(x) + 50, int((shortfalls > -np.inf).sum()))
+        return np.sort(np.argsort(-shortfalls, kind="stable")[:count])
+
+    def _give(self, batch: Indices, sign: int) -> None:
+        rows = self.rounded.take(batch)
+        values, owners = rows.values / self.scales[rows.columns], rows.rows
+        sizes = np.zeros(len(batch))
+        np.maximum.at(sizes, owners, abs(values))
+        sizes = sign * np.where(sizes > 1e-280, sizes, 1)
+        ends = rows.starts[1:]
+        elastic = CompressedRows(
+            np.insert(values / sizes[owners], ends, self.weights[batch]),
+            np.insert(rows.columns, ends, rows.width),
+            rows.starts + np.arange(len(batch) + 1),
+            rows.width + 1,
+        )
+        self.program.add_rows(elastic, np.clip(self.rounded.b[batch] / sizes, -HUGE, HUGE))
+        self.given = np.concatenate([self.given, batch])
+
+    def _basis(self, x: Doubles) -> Basis:
+        """The tight rows and bounds, on the variables that are basic or held by those bounds."""
+        lower, upper, lower_rows, upper_rows = self.bounds
+        holders = np.where(abs(x - lower) <= abs(x - upper), lower_rows, upper_rows)
+        if (basic := self.program.basic) is None:
+            columns = np.flatnonzero(holders != NO_ROW)
+            return Basis(holders[columns].tolist(), columns.tolist())
+        tight, suspect = ~basic.rows, None
+        if basic.columns[-1]:  # with t there is one tight row too many
+            weightiest = int(np.argmax(np.where(tight, self.program.duals, -np.inf)))
+            tight[weightiest], suspect = False, int(self.given[weightiest])
+            pressed = np.where(self.program.reduced_costs[:-1] > 0, lower_rows, upper_rows)
+            holders = np.where(lower == upper, pressed, holders)
+        held = ~basic.columns[:-1] & (holders != NO_ROW)
+        rows = [*self.given[tight].tolist(), *holders[held].tolist()]
+        columns = np.flatnonzero(basic.columns[:-1] | held)
+        return Basis(rows, columns.tolist(), suspect) if len(rows) == len(columns) else Basis()
 
 
-def _solver(dimension: int) -> highspy.Highs:
-    solver = highspy.Highs()
-    for name, value in _OPTIONS.items():
-        solver.setOptionValue(name, value)
-    solver.addVars(dimension, np.full(dimension, -np.inf), np.full(dimension, np.inf))
-    return solver
-
-
-def _add_rows(solver: highspy.Highs, A: Doubles, b: Doubles, equal: Flags) -> None:
-    rows, columns = np.nonzero(A)
-    starts = np.searchsorted(rows, np.arange(len(b))).astype(np.int32)
-    upper = np.where(equal, b, np.inf)
-    solver.addRows(len(b), b, upper, len(rows), starts, columns.astype(np.int32), A[rows, columns])
-
-
-def _run(solver: highspy.Highs, work: Work) -> highspy.HighsModelStatus:
-    """Iterate in slices, between which the work is counted and an interrupt is seen."""
-    cost = 2e-5 + solver.getNumNz() * 5e-9
-    solver.setOptionValue("simplex_iteration_limit", int(_SLICE_SECONDS / cost) + 100)
-    while True:
-        solver.run()
-        work.spend(cost * max(solver.getInfo().simplex_iteration_count, 1))
-        if (status := solver.getModelStatus()) != highspy.HighsModelStatus.kIterationLimit:
-            return status
-
-
-def _basis(solver: highspy.Highs, given: list[int]) -> Basis:
-    found, basic = solver.getBasis(), highspy.HighsBasisStatus.kBasic
-    rows = [i for i, status in zip(given, found.row_status) if status != basic]
-    columns = [j for j, status in enumerate(found.col_status) if status == basic]
-    if not found.valid or len(rows) != len(columns):
-        return Basis()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kInfeasible:
-        return Basis(rows, columns)
-    loose = [status == basic for status in found.row_status]
-    *_, ray = solver.getDualRay()  # type: ignore[attr-defined]
-    return Basis(rows, columns, given[int(np.argmax(abs(ray) * loose))])
+def _bounds(rounded: Rounded, scales: Doubles) -> _Bounds:
+    n = len(scales)
+    lower, upper = [-np.inf] * n, [np.inf] * n
+    lower_rows, upper_rows = [NO_ROW] * n, [NO_ROW] * n
+    singles = np.flatnonzero(rounded.row_lengths() == 1)
+    rows = rounded.take(singles)
+    limits = rounded.b[singles] / rows.values * scales[rows.columns]
+    facts = singles, rounded.equal[singles], rows.columns, rows.values, limits
+    for i, equal, j, entry, limit in zip(*(fact.tolist() for fact in facts)):
+        if lower[j] <= limit <= upper[j]:  # a bound that would cross another stays a row
+            if entry > 0 or equal:
+                lower[j], lower_rows[j] = limit, i
+            if entry < 0 or equal:
+                upper[j], upper_rows[j] = limit, i
+    return _Bounds(np.array(lower), np.array(upper), np.array(lower_rows), np.array(upper_rows))

@@ -6,11 +6,13 @@ orthogonal. The change of variables is exact and invertible, so it cannot alter 
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from flint import fmpz_mat
 
-from exactbound.exact.linear import IntegerRows
-from exactbound.feasibility.polyhedron import Polyhedron, integer_rows
+from exactbound.exact.linear import integer_rows
+from exactbound.feasibility.polyhedron import Polyhedron
+from exactbound.matrix import IntegerMatrix, integer_matrix
 from exactbound.support.budget import Work
 
 # Past these sizes the reduction, which cannot be interrupted, may take many seconds.
@@ -20,14 +22,14 @@ MAX_ROW_BITS = 8000
 HARMLESS_BITS = 16
 
 
-def unsheared(polyhedron: Polyhedron, work: Work) -> tuple[Polyhedron, IntegerRows] | None:
+def unsheared(polyhedron: Polyhedron, work: Work) -> tuple[Polyhedron, IntegerMatrix] | None:
     """The polyhedron in better coordinates, and their axes; None if there is little to gain."""
     count, n = len(polyhedron.rows), polyhedron.dimension
     bits = max(polyhedron.sizes).bit_length()
     if n > min(count, MAX_DIMENSION) or not HARMLESS_BITS < bits <= MAX_ROW_BITS / n:
         return None
-    work.spend(n**3 * bits * 5e-9 + count * n * 3e-7)
-    sample = polyhedron.rows[:: max(count // (3 * n), 1)]
+    work.spend(n**3 * bits * 5e-9)
+    sample = polyhedron.rows.take(range(0, count, max(count // (3 * n), 1)))
     shifts = [bits - _bits(row) for row in sample]
     levelled = [[entry << shift for entry in row] for row, shift in zip(sample, shifts)]
     scales = [1 << bits - _bits(column) for column in zip(*levelled)]
@@ -36,9 +38,10 @@ def unsheared(polyhedron: Polyhedron, work: Work) -> tuple[Polyhedron, IntegerRo
     reduced, change = columns.lll(True, 0.75)  # with the transform, at the classical δ
     if _total_bits(columns) - _total_bits(reduced) <= HARMLESS_BITS:
         return None
-    axes = change * scaling
-    rows = integer_rows(polyhedron.matrix * axes.transpose())
-    return Polyhedron(rows, polyhedron.b, polyhedron.equalities), integer_rows(axes)
+    axes = integer_matrix(integer_rows(change * scaling))
+    work.spend(n * polyhedron.product_seconds())
+    rows = integer_matrix(zip(*map(polyhedron.rows.times, axes)))
+    return replace(polyhedron, rows=rows), axes
 
 
 def _bits(vector: Sequence[int]) -> int:

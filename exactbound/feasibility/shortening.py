@@ -1,14 +1,17 @@
 """Replacing a point by one with few digits."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from math import gcd
 
 from gmpy2 import mpq
 
+from exactbound.errors import NotDecided
 from exactbound.exact.numbers import Vector, scaled
 from exactbound.feasibility.polyhedron import bits
 
 SHORT_BITS = 40
+MAX_DIGITS = 1000
 
 
 def is_short(x: Vector) -> bool:
@@ -23,7 +26,11 @@ def whole(x: Vector) -> Vector:
 
 
 def shortened(x: Vector, acceptable: Callable[[Vector], bool]) -> Vector:
-    """An acceptable rounding of x to few decimal digits, or x if none shorter is found."""
+    """An acceptable rounding of x to few decimal digits, or x if none shorter is found.
+
+    The search ends early if `acceptable` raises `NotDecided`.
+    """
+    most = min(max(map(bits, x)) // 3, MAX_DIGITS)
     largest = max(map(abs, x))
     exponent = largest.numerator.num_digits(10) - largest.denominator.num_digits(10)
 
@@ -31,15 +38,20 @@ def shortened(x: Vector, acceptable: Callable[[Vector], bool]) -> Vector:
         unit = mpq(10) ** (exponent + 1 - digits)
         return tuple(round(entry / unit) * unit for entry in x)
 
-    too_few, enough = -1, 1
-    while not acceptable(rounded(enough)):
-        too_few, enough = enough, 2 * enough
-        if too_few > max(map(bits, x)) // 3:
-            return x
-    while enough - too_few > 1:
-        middle = (too_few + enough) // 2
-        too_few, enough = (too_few, middle) if acceptable(rounded(middle)) else (middle, enough)
-    return min(x, rounded(enough), key=lambda point: sum(map(bits, point)))
+    best, too_few, enough = x, -1, 1
+    with suppress(NotDecided):
+        while not acceptable(trial := rounded(enough)):
+            too_few, enough = enough, 2 * enough
+            if too_few > most:
+                return x
+        best = trial
+        while enough - too_few > 1:
+            middle = (too_few + enough) // 2
+            if acceptable(trial := rounded(middle)):
+                best, enough = trial, middle
+            else:
+                too_few = middle
+    return min(x, best, key=lambda point: sum(map(bits, point)))
 
 
 def shortened_direction(x: Vector, acceptable: Callable[[Vector], bool]) -> Vector:

@@ -14,6 +14,7 @@ basis grows. It cannot cycle: the basis never shrinks and an equality never leav
 events the objective never falls; and after a pivot that does not raise it, Bland's rule applies.
 """
 
+from bisect import insort
 from dataclasses import dataclass, field
 
 from gmpy2 import mpq
@@ -21,7 +22,8 @@ from gmpy2 import mpq
 from exactbound.exact.linear import dot
 from exactbound.exact.numbers import Vector
 from exactbound.feasibility.equations import solve
-from exactbound.feasibility.polyhedron import Polyhedron, Pricing, combination
+from exactbound.feasibility.polyhedron import Polyhedron, Pricing, embedded
+from exactbound.matrix import IntegerMatrix
 from exactbound.support.budget import Work
 
 Conflict = dict[int, mpq]
@@ -30,7 +32,7 @@ Conflict = dict[int, mpq]
 
 @dataclass
 class Basis:
-    """A square submatrix, and perhaps a row that is thought to conflict with it."""
+    """A square submatrix, its columns in order, and perhaps a row thought to conflict with it."""
 
     rows: list[int] = field(default_factory=list)
     columns: list[int] = field(default_factory=list)
@@ -39,23 +41,47 @@ class Basis:
 
 def simplex(polyhedron: Polyhedron, basis: Basis, work: Work) -> Vector | Conflict:
     """Pivot from `basis`, which is changed in place, to an answer."""
+    try:
+        return _pivot(polyhedron, basis, work)
+    except ZeroDivisionError:  # only a proposed basis can be singular
+        return _pivot(polyhedron, Basis(), work)
+
+
+def conflict_at(polyhedron: Polyhedron, basis: Basis, work: Work) -> Conflict | None:
+    """The conflict of the suspect with the basis, if there is one. It needs no point."""
+    if basis.suspect is None:
+        return None
+    row = polyhedron.rows[basis.suspect]
+    try:
+        shares = _shares(_square(polyhedron, basis), basis, row, work)
+    except ZeroDivisionError:
+        return None
+    shortfall = polyhedron.b[basis.suspect] - dot(shares, (polyhedron.b[i] for i in basis.rows))
+    sign = 1 if shortfall > 0 else -1
+    found = {basis.suspect: mpq(sign)} | {i: -sign * s for i, s in zip(basis.rows, shares) if s}
+    signs_hold = all(y > 0 or i in polyhedron.equalities for i, y in found.items())
+    return found if shortfall and signs_hold and not any(polyhedron.combination(found)) else None
+
+
+def point_at(polyhedron: Polyhedron, basis: Basis, work: Work) -> Vector:
+    entries = solve(_square(polyhedron, basis), [polyhedron.b[i] for i in basis.rows], work)
+    return embedded(entries, basis.columns, polyhedron.dimension)
+
+
+def _pivot(polyhedron: Polyhedron, basis: Basis, work: Work) -> Vector | Conflict:
     pricing = Pricing(polyhedron, work)
     weights, stalled = _objective(polyhedron, basis), False
     while True:
-        square = [[polyhedron.rows[i][j] for j in basis.columns] for i in basis.rows]
-        try:
-            x = _point(polyhedron, basis, square, work)
-        except ZeroDivisionError:  # only a proposed basis can be singular
-            return simplex(polyhedron, Basis(), work)
+        x = point_at(polyhedron, basis, work)
         entering = _entering(pricing, basis, x, stalled)
         if entering is None:
             return x
         sign = 1 if dot(polyhedron.rows[entering], x) < polyhedron.b[entering] else -1
-        row = [sign * entry for entry in polyhedron.rows[entering]]
-        shares = solve(list(zip(*square)), [row[j] for j in basis.columns], work)
+        row = tuple(sign * entry for entry in polyhedron.rows[entering])
+        shares = _shares(_square(polyhedron, basis), basis, row, work)
         if (column := _new_column(polyhedron, basis, row, shares)) is not None:
             basis.rows.append(entering)
-            basis.columns.append(column)
+            insort(basis.columns, column)
             weights, stalled = _objective(polyhedron, basis), False
             continue
         ratios = [
@@ -75,10 +101,13 @@ def _objective(polyhedron: Polyhedron, basis: Basis) -> list[mpq]:
     return [mpq(1000 + i * i % 997, polyhedron.sizes[i]) for i in basis.rows]
 
 
-def _point(polyhedron: Polyhedron, basis: Basis, square: list[list[int]], work: Work) -> Vector:
-    entries = dict(zip(basis.columns, solve(square, [polyhedron.b[i] for i in basis.rows], work)))
-    zero = mpq(0)
-    return tuple(entries.get(j, zero) for j in range(polyhedron.dimension))
+def _square(polyhedron: Polyhedron, basis: Basis) -> IntegerMatrix:
+    return polyhedron.rows.take(basis.rows).take_columns(basis.columns)
+
+
+def _shares(square: IntegerMatrix, basis: Basis, row: tuple[int, ...], work: Work) -> Vector:
+    """The combination of the basis rows that agrees with `row` on the basis columns."""
+    return solve(square.transposed(), [row[j] for j in basis.columns], work)
 
 
 def _entering(pricing: Pricing, basis: Basis, x: Vector, stalled: bool) -> int | None:
@@ -91,10 +120,12 @@ def _entering(pricing: Pricing, basis: Basis, x: Vector, stalled: bool) -> int |
     return max(violations, key=violations.__getitem__, default=None)
 
 
-def _new_column(polyhedron: Polyhedron, basis: Basis, row: list[int], shares: Vector) -> int | None:
+def _new_column(
+    polyhedron: Polyhedron, basis: Basis, row: tuple[int, ...], shares: Vector
+) -> int | None:
     """The column where `row` differs most from that combination of the basis rows, if any."""
     if len(basis.columns) == len(row):
         return None
-    spanned = combination(shares, [polyhedron.rows[i] for i in basis.rows], len(row))
+    spanned = polyhedron.combination(dict(zip(basis.rows, shares)))
     gaps = [abs(entry - part) for entry, part in zip(row, spanned)]
     return gaps.index(max(gaps)) if any(gaps) else None

@@ -5,24 +5,23 @@ a·x − bτ ≥ s on the strict rows, with any s > 0 that we choose, the other 
 and τ ≥ 1; and conversely. Farkas multipliers for that polyhedron are Motzkin's for the system.
 """
 
-from dataclasses import dataclass
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress, count
+from operator import mul
 
-from flint import fmpz_mat
 from gmpy2 import mpq
 
 from exactbound.errors import NotDecided
-from exactbound.exact.linear import dot
-from exactbound.exact.numbers import Vector
-from exactbound.feasibility.polyhedron import Polyhedron, combination
-from exactbound.feasibility.shear import unsheared
+from exactbound.exact.linear import dot, null_vectors
+from exactbound.exact.numbers import Vector, scaled
+from exactbound.feasibility.polyhedron import ZERO, Polyhedron, embedded
+from exactbound.feasibility.search import find_point
 from exactbound.feasibility.shortening import is_short, shortened, shortened_direction, whole
-from exactbound.feasibility.simplex import Basis, Conflict, simplex
-from exactbound.support.budget import Budget, Work, progress
-from exactbound.system import System
-
-# Up to here the exact simplex ends sooner than NumPy and HiGHS load.
-SMALL_RANK = 16
+from exactbound.feasibility.simplex import Conflict
+from exactbound.support.budget import Budget, Work, working
+from exactbound.system import System, augmented, is_violated
 
 
 @dataclass(frozen=True)
@@ -37,10 +36,10 @@ class Verdict:
     point: Vector | None = None
     multipliers: Vector | None = None
 
-    @property
+    @cached_property
     def conflict(self) -> tuple[int, ...]:
         """The rows that have a multiplier. Without any one of them the others have a solution."""
-        return tuple(i for i, multiplier in enumerate(self.multipliers or ()) if multiplier)
+        return tuple(compress(count(), self.multipliers or ()))
 
 
 def decide(system: System, budget: Budget = Budget()) -> Verdict:  # noqa: B008
@@ -49,52 +48,41 @@ def decide(system: System, budget: Budget = Budget()) -> Verdict:  # noqa: B008
     >>> decide(System([[1], [-1]], [0, 0], relations=[">", ">="])).conflict
     (0, 1)
     """
-    closure = Polyhedron(
-        system.numerators,
-        [b * denominator for b, denominator in zip(system.b, system.denominators)],
-        frozenset(i for i, relation in enumerate(system.relations) if relation == "="),
-    )
-    strict = {i for i, relation in enumerate(system.relations) if relation == ">"}
     try:
-        with progress("deciding feasibility") as advance:
-            work = Work(budget, advance)
-            answer = _search(closure, strict, work)
-            if isinstance(answer, dict):
-                return _refuted(system, _irreducible(closure, answer))
-            point = _short_point(closure, strict, answer, work)
+        with working("deciding feasibility", budget) as work:
+            return _decide(system, work)
     except NotDecided:
         return Verdict(None)
+
+
+def _decide(system: System, work: Work) -> Verdict:
+    work.spend(len(system) * 5e-7)
+    columns = system.matrix.used_columns or [0]
+    closure = Polyhedron(
+        system.matrix.take_columns(columns),
+        system.b if system.homogeneous else list(map(mul, system.b, system.denominators)),
+        frozenset(i for i, relation in enumerate(system.relations) if relation == "="),
+    )
+    strict = [relation == ">" for relation in system.relations]
+    answer = _search(closure, strict, work)
+    if isinstance(answer, dict):
+        return _refuted(system, _irreducible(closure, answer))
+    point = _short_point(closure, strict, answer, work)
     if not _satisfies(closure, strict, point):
         raise AssertionError("the point found fails its exact check")
-    return Verdict(True, point=point)
+    return Verdict(True, point=embedded(point, columns, system.dimension))
 
 
-def find_point(polyhedron: Polyhedron, work: Work) -> Vector | Conflict:
-    if min(polyhedron.dimension, len(polyhedron.rows)) <= SMALL_RANK:
-        return simplex(polyhedron, Basis(), work)
-    from exactbound.feasibility.proposals import propose_basis
-
-    better, axes = unsheared(polyhedron, work) or (polyhedron, None)
-    answer = simplex(better, propose_basis(better, work), work)
-    if axes is None or isinstance(answer, dict):
-        return answer
-    return combination(answer, axes, polyhedron.dimension)
-
-
-def _search(closure: Polyhedron, strict: set[int], work: Work) -> Vector | Conflict:
-    if not strict:
+def _search(closure: Polyhedron, strict: list[bool], work: Work) -> Vector | Conflict:
+    if not any(strict):
         return find_point(closure, work)
-    gaps = [mpq(size if i in strict else 0) for i, size in enumerate(closure.sizes)]
-    if not any(closure.b):
-        return find_point(Polyhedron(closure.rows, gaps, closure.equalities), work)
-    scales = [int(b.denominator) for b in closure.b]
-    rows = [
-        (*(row if scale == 1 else (entry * scale for entry in row)), -int(b.numerator))
-        for row, b, scale in zip(closure.rows, closure.b, scales)
-    ]
+    gaps = [mpq(size) if is_strict else ZERO for size, is_strict in zip(closure.sizes, strict)]
+    if closure.homogeneous:
+        return find_point(replace(closure, b=gaps), work)
+    rows, scales = augmented(closure.rows, closure.b)
     cone = Polyhedron(
-        [*rows, (0,) * closure.dimension + (1,)],
-        [*(gap * scale for gap, scale in zip(gaps, scales)), mpq(1)],
+        rows.with_row((0,) * closure.dimension + (1,)),
+        [*map(mul, gaps, scales), mpq(1)],
         closure.equalities,
     )
     answer = find_point(cone, work)
@@ -110,42 +98,40 @@ def _irreducible(closure: Polyhedron, conflict: Conflict) -> Conflict:
     Σd·b > 0. Then d + ty is a conflict too, and the least t that keeps its signs drops a row.
     """
     part = closure.part(list(conflict))
-    if dot(conflict.values(), part.b) or not any(part.b):
+    if dot(conflict.values(), part.b) or part.homogeneous:
         return conflict
-    kernel, _ = fmpz_mat.nullspace(part.matrix.transpose())
-    for column in kernel.transpose().tolist():
-        if value := dot(map(int, column), part.b):
-            d = {i: int(entry) / value for i, entry in zip(conflict, column)}
+    columns = part.rows.take_columns(part.rows.used_columns or [0]).transposed()
+    for dependency in null_vectors(columns.rows):
+        if value := dot(dependency, part.b):
+            d = {i: entry / value for i, entry in zip(conflict, dependency)}
             t = max(-d[i] / y for i, y in conflict.items() if i not in closure.equalities)
             return {i: d[i] + t * y for i, y in conflict.items()}
     return conflict
 
 
-def _short_point(closure: Polyhedron, strict: set[int], x: Vector, work: Work) -> Vector:
+def _short_point(closure: Polyhedron, strict: list[bool], x: Vector, work: Work) -> Vector:
     """Round x. A long vertex cannot be rounded, so look for an inner point first."""
-    everywhere = set(range(len(closure.rows)))
-    if not is_short(x) and not closure.equalities and strict != everywhere:
-        try:
-            inner = _search(closure, everywhere, Work(work.budget.share(0.1), work.advance))
-        except NotDecided:
-            return x
-        x = x if isinstance(inner, dict) else inner
-    shorten = shortened if any(closure.b) else shortened_direction
-    return shorten(x, partial(_satisfies, closure, strict))
+    if not is_short(x) and not closure.equalities and not all(strict):
+        with suppress(NotDecided):
+            inner = _search(closure, [True] * len(strict), work.share(0.1))
+            x = x if isinstance(inner, dict) else inner
+
+    def acceptable(point: Vector) -> bool:
+        work.spend(closure.product_seconds() + len(point) * 2e-6)
+        return _satisfies(closure, strict, point)
+
+    return (shortened_direction if closure.homogeneous else shortened)(x, acceptable)
 
 
-def _satisfies(closure: Polyhedron, strict: set[int], x: Vector) -> bool:
-    return all(
-        i not in closure.equalities if slack > 0 else slack == 0 and i not in strict
-        for i, slack in enumerate(closure.slacks(x))
-    )
+def _satisfies(closure: Polyhedron, strict: list[bool], x: Vector) -> bool:
+    slacks = closure.slacks(x)
+    equalities_hold = not any(slacks[i] for i in closure.equalities)
+    return equalities_hold and not any(map(is_violated, slacks, strict))
 
 
 def _refuted(system: System, conflict: Conflict) -> Verdict:
-    found = dict(
-        zip(conflict, whole(tuple(y * system.denominators[i] for i, y in conflict.items())))
-    )
-    multipliers = tuple(found.get(i, mpq(0)) for i in range(len(system)))
+    found = whole(tuple(y * system.denominators[i] for i, y in conflict.items()))
+    multipliers = embedded(found, conflict, len(system))
     if not refutes(system, multipliers):
         raise AssertionError("the multipliers found fail their exact check")
     return Verdict(False, multipliers=multipliers)
@@ -153,11 +139,11 @@ def _refuted(system: System, conflict: Conflict) -> Verdict:
 
 def refutes(system: System, multipliers: Vector) -> bool:
     """Whether the multipliers add the rows up to 0 > 0 or to 0 ≥ 1, or the like."""
-    weights = [y / denominator for y, denominator in zip(multipliers, system.denominators)]
-    used = [(y, relation) for y, relation in zip(multipliers, system.relations) if y]
-    total = dot(multipliers, system.b)
+    used = {i: multipliers[i] for i in compress(count(), multipliers)}
+    weights, _ = scaled(y / system.denominators[i] for i, y in used.items())
+    total = dot(used.values(), (system.b[i] for i in used))
     return (
-        all(y > 0 or relation == "=" for y, relation in used)
-        and not any(combination(weights, system.numerators, system.dimension))
-        and (total > 0 or (total == 0 and any(relation == ">" for _, relation in used)))
+        all(y > 0 or system.relations[i] == "=" for i, y in used.items())
+        and not any(system.matrix.combination(zip(used, weights)))
+        and (total > 0 or (total == 0 and any(system.relations[i] == ">" for i in used)))
     )

@@ -6,7 +6,7 @@ would overflow or round is left to Python's integers.
 """
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from math import gcd
 from typing import Any
 
@@ -24,6 +24,7 @@ BLOCK_ENTRIES = 100_000  # a block of doubles stays in the cache
 MANTISSA_BITS = 53
 MAX_EXPONENT = 1023
 MIN_LIMB_BITS = 8
+FLINT_ENTRIES = 1_000_000  # up to here, FLINT multiplies long entries sooner
 
 
 class ArrayMatrix(IntegerMatrix):
@@ -162,19 +163,18 @@ class ArrayMatrix(IntegerMatrix):
         return np.array(entries, np.float64) if exact else None
 
     def times(self, x: Sequence[int]) -> list[int]:
-        # x is cut into limbs so short that every partial sum is a whole number below 2⁵³. Then no
-        # operation rounds, in whatever order BLAS does them.
-        limb_bits = MANTISSA_BITS - (self.width * self._largest).bit_length()
-        if limb_bits < MIN_LIMB_BITS or not self.width:
+        # Both factors are cut into limbs so short that every partial sum is a whole number below
+        # 2⁵³. Then no operation rounds, in whatever order BLAS does them.
+        room, length = MANTISSA_BITS - self.width.bit_length(), max(self._largest.bit_length(), 1)
+        own_bits = length if length <= room - MIN_LIMB_BITS else room // 2
+        if not self.width or (own_bits < length and self.values.size <= FLINT_ENTRIES):
             return self._in_python.times(x)
-        limbs = _limbs(x, limb_bits)
-        products = []
+        x_bits = room - own_bits
+        limbs, products = _limbs(x, x_bits), []
         for block in self.blocks():
-            parts = (block.astype(np.float64) @ limbs).astype(np.int64).T
-            total = parts[0].astype(object)
-            for part in parts[1:]:
-                total = (total << limb_bits) + part.astype(object)
-            products += total.tolist()
+            pieces = _array_limbs(block, own_bits, length)
+            parts = ((piece @ limbs).astype(np.int64).astype(object).T for piece in pieces)
+            products += _joined((_joined(part, x_bits) for part in parts), own_bits).tolist()
         return products
 
     def machine_integers(self) -> MachineIntegers | None:
@@ -231,3 +231,21 @@ def _limbs(x: Sequence[int], bits: int) -> Doubles:
     digits = [[abs(entry) >> shift & mask for shift in shifts] for entry in x]
     signs = [[-1.0 if entry < 0 else 1.0] for entry in x]
     return np.array(digits, np.float64) * np.array(signs)
+
+
+def _array_limbs(block: Whole, bits: int, length: int) -> Iterator[Doubles]:
+    """The same for entries of at most `length` bits, as one array for each digit."""
+    for shift in range(bits, length, bits)[::-1]:
+        if block.dtype.kind == "i":
+            digits = np.sign(block) * (abs(block) >> shift)
+            block = block - (digits << shift)
+        else:
+            digits = np.trunc(np.ldexp(block, -shift))
+            block = block - np.ldexp(digits, shift)
+        yield digits.astype(np.float64)
+    yield block.astype(np.float64)
+
+
+def _joined(digits: Iterable[Whole], bits: int) -> Whole:
+    """Python integers from their digits in base 2^bits, the most significant first."""
+    return reduce(lambda total, digit: (total << bits) + digit, digits)

@@ -57,6 +57,11 @@ class CompressedRows(NamedTuple):
         products = self.values * x[self.columns]
         return np.bincount(self.rows, products, self.height).astype(np.float64)
 
+    def combination(self, weights: Doubles) -> Doubles:
+        """Σ weights[i]·row i."""
+        terms = self.values * np.repeat(weights, np.diff(self.starts))
+        return np.bincount(self.columns, terms, self.width).astype(np.float64)
+
 
 def quotients(entries: Sequence[int], divisors: Sequence[int], lengths: Sequence[int]) -> Doubles:
     """Runs of entries, of these lengths, each over its divisor.

@@ -14,13 +14,15 @@ from flint import fmpz_mat, nmod_mat
 from gmpy2 import next_prime
 
 from exactbound.errors import NotDecided
-from exactbound.exact.linear import independent_rows, null_vectors
+from exactbound.exact.linear import independent_rows
 from exactbound.matrix.base import IntegerMatrix
+from exactbound.matrix.lifting import PRIMES, solve_dense
 from exactbound.matrix.peeling import peel
-from exactbound.support.budget import Advance, required
+from exactbound.support.budget import Advance, Budget, Work, required
 
 SMALL_ENTRIES = 20_000
 MAX_CORE = 4_000
+MAX_SECONDS = 300
 FIRST_PRIME = 2**26 - 5
 
 
@@ -61,10 +63,10 @@ def largest_minor(matrix: IntegerMatrix) -> Minor:
 
 
 def _tall_minor(matrix: IntegerMatrix, advance: Advance) -> Minor:
-    prime = FIRST_PRIME
+    prime, work = FIRST_PRIME, Work(Budget(MAX_SECONDS), advance)
     while True:
         minor = _modular_minor(matrix, prime, advance)
-        if len(minor.rows) == matrix.width or _spans(matrix, minor, advance):
+        if len(minor.rows) == matrix.width or _spans(matrix, minor, prime, work):
             return minor
         prime = int(next_prime(prime))
 
@@ -96,12 +98,19 @@ def _pivots(residues: nmod_mat) -> list[int]:
     return [next(j for j in columns if echelon[i, j]) for i in range(rank)]
 
 
-def _spans(matrix: IntegerMatrix, minor: Minor, advance: Advance) -> bool:
+def _spans(matrix: IntegerMatrix, minor: Minor, prime: int, work: Work) -> bool:
+    """Whether the rows of the minor span all rows, as they do modulo the prime."""
     if not minor.rows:
         return not matrix.nonzeros
-    for normal in null_vectors(matrix.take(minor.rows).rows):
-        advance(0)
-        support = [j for j, entry in enumerate(normal) if entry]
+    basis, free = matrix.take(minor.rows), sorted(set(range(matrix.width)) - set(minor.columns))
+    right = fmpz_mat(basis.take_columns(free).rows)
+    shares, whole = solve_dense(basis.take_columns(minor.columns), right, work, (*PRIMES, prime))
+    for place, column in enumerate(free):
+        pairs = zip(minor.columns, shares[place :: len(free)])
+        normal = {j: share for j, share in pairs if share} | {column: -whole}
+        support = sorted(normal)
+        words = whole.bit_length() / 64 + 3
+        work.spend(min(matrix.nonzeros, len(matrix) * len(support)) * words * 2e-9)
         if any(matrix.take_columns(support).times([normal[j] for j in support])):
             return False
     return True

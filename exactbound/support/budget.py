@@ -117,11 +117,15 @@ class Work:
             self.charge(seconds)
         return affordable
 
-    def spend(self, seconds: float) -> None:
-        """Pay for work that is about to be done, or raise `NotDecided`."""
+    def require(self, seconds: float) -> None:
+        """Raise `NotDecided` unless so much work can be afforded."""
         self.budget.check()
         if seconds > self.left:
             raise NotDecided("the work is past the budget; a time limit sets a larger one")
+
+    def spend(self, seconds: float) -> None:
+        """Pay for work that is about to be done, or raise `NotDecided`."""
+        self.require(seconds)
         self.charge(seconds)
 
     def share(self, fraction: float) -> "Work":

@@ -81,7 +81,8 @@ def test_certificates_verify_until_altered(tmp_path, A, field, false_value):
 
 def test_a_result_has_the_truth_value_of_its_answer():
     assert exactbound.feasible([[1], [2]])
-    assert not (refuted := exactbound.feasible([[1], [-2]]))
+    refuted = exactbound.feasible([[1], [-2]])
+    assert not refuted
     with pytest.raises(AssertionError, match="2 rows conflict"):
         refuted.require()
     undecided = exactbound.feasible(separable_rows(Random(1), 60, 12), time_limit=1e-9)
@@ -104,11 +105,13 @@ def test_labelled_data_is_answered_in_the_words_of_its_classes():
     X, y = [[0], [1], [2]], ["low", "mid", "top"]
     each = exactbound.feasible(X, y)
     assert {name: bool(result) for name, result in each.classes.items()} == {
-        "low": True, "mid": False, "top": True
+        "low": True,
+        "mid": False,
+        "top": True,
     }
     assert not each
     assert "no hyperplane separates class mid from the rest" in str(each.classes["mid"])
-    assert "separates all 3 classes" in str(exactbound.feasible(X, y, multiclass="argmax"))
+    assert "tells all 3 classes apart" in str(exactbound.feasible(X, y, multiclass="argmax"))
     assert "hyperplane through the origin" in str(exactbound.feasible(X, y, positive="top", bias=0))
     # Where ties pass, the weights 0 will do, and they separate nothing.
     assert "separat" not in str(exactbound.feasible(X, y, positive="mid", ties="pass"))

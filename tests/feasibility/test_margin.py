@@ -5,10 +5,10 @@ from gmpy2 import mpq
 
 from exactbound import StepModel, System
 from exactbound.exact.linear import norm_squared
-from exactbound.feasibility import decide, support
-from exactbound.feasibility import nearest as module
+from exactbound.feasibility import decide, nearest
 from exactbound.feasibility.margin import margin
 from exactbound.feasibility.polyhedron import Polyhedron
+from exactbound.matrix import integer_matrix, sparse_matrix
 from exactbound.support.budget import Budget, Work
 from tests.feasibility.reference import fraction, inner, least_norm_squared, separable_rows
 
@@ -18,18 +18,31 @@ def margin_of(system, seconds=60, **options):
     return margin(system, model, decide(system).point, Budget(seconds)), model
 
 
-def test_the_nearest_point_is_found_from_any_start(monkeypatch):
-    random, proposed = Random(1), support.propose_support
-    starts = [lambda *_: [], proposed, lambda *_: random.sample(range(5), random.randint(1, 5))]
-    monkeypatch.setattr(module, "SMALL_RANK", 0)
+def test_the_nearest_point_is_found_from_any_start():
+    random = Random(1)
     for _ in range(40):
         rows = [[random.randint(-2, 2) for _ in range(3)] for _ in range(5)]
         b = [random.randint(-2, 3) for _ in rows]
         expected = least_norm_squared(rows, b)
-        for start in starts:
-            monkeypatch.setattr(support, "propose_support", start)
-            x = module.nearest(Polyhedron(rows, list(map(mpq, b))), Work(Budget()))
+        polyhedron = Polyhedron(integer_matrix(rows), list(map(mpq, b)))
+        for support in ([], random.sample(range(5), random.randint(1, 5))):
+            x = nearest.exactly_nearest(polyhedron, support, Work(Budget()))
             assert (x and fraction(norm_squared(x))) == expected, (rows, b)
+
+
+@pytest.mark.parametrize("sparse", [False, True])
+def test_floats_enclose_the_distance_with_no_exact_search(monkeypatch, sparse):
+    monkeypatch.setattr(nearest, "DENSE_WORK", 0 if sparse else 10**9)
+    random, exactly_nearest = Random(5), nearest.exactly_nearest
+    monkeypatch.setattr(nearest, "exactly_nearest", None)
+    for _ in range(5):
+        rows = [{j: random.randint(-9, 9) for j in random.sample(range(50), 3)} for _ in range(20)]
+        matrix = sparse_matrix([row | {50 + i % 10: 1 + i} for i, row in enumerate(rows)], 60)
+        polyhedron = Polyhedron(matrix, [mpq(random.randint(1, 9), 7) for _ in rows])
+        found = nearest.nearest(polyhedron, Work(Budget()))
+        least = norm_squared(exactly_nearest(polyhedron, [], Work(Budget())))
+        assert min(polyhedron.slacks(found.point)) >= 0
+        assert found.least_squared <= least <= norm_squared(found.point) <= least * nearest.CLOSE
 
 
 def test_the_margin_holds_and_is_near_the_best():

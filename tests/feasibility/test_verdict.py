@@ -6,26 +6,28 @@ import pytest
 from gmpy2 import mpq
 
 from exactbound import System, load
-from exactbound.feasibility import Verdict, decide, proposals
-from exactbound.feasibility import verdict as module
+from exactbound.feasibility import Verdict, decide, highs, proposals, search
+from exactbound.feasibility import polyhedron as module
 from exactbound.feasibility.simplex import Basis
 from exactbound.support.budget import Budget
 from tests.feasibility import real_files
 from tests.feasibility.reference import assert_proved, eliminate, random_system, separable_rows
 
 
-@pytest.fixture(params=["exact", "HiGHS", "random basis"])
+@pytest.fixture(params=["exact", "HiGHS", "active set", "random basis"])
 def any_start(request, monkeypatch):
     random = Random(0)
 
-    def arbitrary(polyhedron, _work):
-        k, n = len(polyhedron.rows), polyhedron.dimension
+    def arbitrary(rounded, _attempt):
+        k, n = rounded.rows.shape
         size = random.randint(0, min(k, n))
         rows, columns = random.sample(range(k), size), random.sample(range(n), size)
-        return Basis(rows, columns, random.randrange(k))
+        return proposals.Proposal(Basis(rows, sorted(columns), random.randrange(k)))
 
     if request.param != "exact":
         monkeypatch.setattr(module, "SMALL_RANK", 0)
+    if request.param == "active set":
+        monkeypatch.setattr(search, "LARGE_RANK", 0)
     if request.param == "random basis":
         monkeypatch.setattr(proposals, "propose_basis", arbitrary)
 
@@ -100,7 +102,7 @@ def test_a_shear_changes_no_verdict(monkeypatch):
 
 
 def test_highs_resumes_after_each_slice(monkeypatch):
-    monkeypatch.setattr(proposals, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(highs, "SLICE_SECONDS", 0)
     assert decide(System(separable_rows(Random(6), 400, 90)), Budget(0.5)).feasible
 
 
@@ -119,7 +121,7 @@ def test_a_spent_budget_is_no_verdict():
 
 @pytest.mark.parametrize("answer", [(mpq(0),), {0: mpq(1)}, {0: mpq(1), 1: mpq(-1)}])
 def test_a_wrong_answer_from_the_solver_is_caught(monkeypatch, answer):
-    monkeypatch.setattr(module, "simplex", lambda *_: answer)
+    monkeypatch.setattr(search, "simplex", lambda *_: answer)
     with pytest.raises(AssertionError, match="exact check"):
         decide(System([[1], [1]]))
 

@@ -40,7 +40,8 @@ def listed(matrix):
 
 
 @pytest.mark.parametrize("kind", ENTRIES)
-def test_operations_agree_with_lists(kind):
+def test_operations_agree_with_lists(kind, monkeypatch):
+    monkeypatch.setattr("exactbound.matrix.array.FLINT_ENTRIES", 20)
     random = Random(kind)
     for _ in range(40):
         m, n = random.randint(1, 5), random.randint(1, 8)

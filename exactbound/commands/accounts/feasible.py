@@ -27,6 +27,9 @@ def verdict_sentence(system: System, feasible: bool | None) -> str:
     if feasible is None:
         return f"Not decided within the limits: whether {_claim(system, 'some')}."
     claim = _claim(system, "some" if feasible else "no")
+    if _is_about_classes(system):
+        separable = "separable" if feasible else "not separable"
+        return f"{VERDICTS[feasible]}: the classes are {separable}; {claim}."
     if not system.origin.relaxed:
         return f"{VERDICTS[feasible]}: {claim}."
     relaxed = f"with {counted(len(system.origin.relaxed), 'integer variable')} read as real"
@@ -46,7 +49,7 @@ def _claim(system: System, some: str) -> str:
     if not _is_about_classes(system):
         return f"{some} x has {_conditions(system)}"
     if origin.multiclass:
-        return f"{some} linear classifier separates all {len(origin.classes)} classes"
+        return f"{some} linear classifier tells all {len(origin.classes)} classes apart"
     negative, positive = map(_class_name, origin.classes)
     through = "" if origin.bias else " through the origin"
     return f"{some} hyperplane{through} separates {positive} from {negative}"
