@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from exactbound.cli import console, options
-from exactbound.cli.run import bound_text
+from exactbound.commands.accounts.run import bound_text
 
 if TYPE_CHECKING:
     from exactbound.auditing.auditing import Event

@@ -27,17 +27,14 @@ class StoredWitness:
     witness: Witness
 
     @classmethod
-    def of(
-        cls, path: FilePath, system: System, stepping: Mapping[str, Any], picking: Mapping[str, Any]
-    ) -> "StoredWitness":
-        if given := [name for name, value in picking.items() if value is not None]:
-            raise InputError(f"a witness picks its own steps, so it takes no {given[0]}")
+    def of(cls, path: FilePath, system: System, stated: StepModel | None) -> "StoredWitness":
+        """`stated` is the step model that the user's options describe, if there were any."""
         with at(str(path)):
             certified, model, claim = _read(path)
             if _rows(certified) != _rows(system):
                 raise InputError("this certificate is for another system")
-            if any(value is not None for value in stepping.values()):
-                _check_same(model, StepModel.of(system, **stepping))
+            if stated is not None:
+                _check_same(model, stated)
             witness = replay(system, model, read_run(claim.get("run")))
             if any(claim.get(key) != witness.claim()[key] for key in ("x", "norm_squared")):
                 raise InputError("the witness does not end where the certificate says")
@@ -86,7 +83,7 @@ def _read(path: FilePath) -> tuple[System, StepModel, Mapping[str, Any]]:
 
 
 def _rows(system: System) -> object:
-    return system.numerators, system.denominators, system.b, system.relations
+    return system.matrix, system.denominators, system.b, system.relations
 
 
 def _check_same(certified: StepModel, given: StepModel) -> None:

@@ -1,5 +1,6 @@
 """`run`: the exact iterates of one run."""
 
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,20 +10,22 @@ from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound, Problem
 from exactbound.bounds.table import attempt, usual_methods
-from exactbound.commands.base import Result, Source, Status, as_system
+from exactbound.commands.accounts.run import account
+from exactbound.commands.base import Options, Result, Source, Status, system_and_model
 from exactbound.errors import InputError, at, import_extra
-from exactbound.exact.numbers import Vector, whole_number
-from exactbound.readers import ReadOptions
+from exactbound.exact.numbers import Number, Vector, whole_number
 from exactbound.runs.orders import Order
-from exactbound.runs.rule import Oracle, Rule
+from exactbound.runs.rule import Oracle, Rule, Sizes
 from exactbound.runs.stepper import is_long
 from exactbound.runs.trace import writing
 from exactbound.runs.tracking import MAX_DIGITS, Cycle, Outcome, Stop, follow
 from exactbound.runs.visits import Visits
-from exactbound.steps import StepModel
+from exactbound.steps import StepModel, StepOptions
+from exactbound.support.arrays import Labels
 from exactbound.support.budget import Budget
 from exactbound.support.files import FilePath
-from exactbound.system import System
+from exactbound.support.keywords import public
+from exactbound.system import System, is_violated
 
 if TYPE_CHECKING:
     from exactbound.commands.replay import StoredWitness
@@ -44,96 +47,176 @@ class Best:
 
 
 @dataclass(frozen=True)
+class Enclosure:
+    """The exact iterate is within `radius` of the result's `x`, and some |x|² reached the other."""
+
+    radius: mpq
+    max_norm_squared_lower: mpq
+
+
+@dataclass(frozen=True)
+class Request:
+    """What was asked for, as far as the account tells of it."""
+
+    rule: Rule
+    max_digits: int = MAX_DIGITS
+    witness: FilePath | None = None
+    trace: FilePath | None = None
+    plot: FilePath | None = None
+
+
+@dataclass(frozen=True, repr=False)
 class RunResult(Result):
     """The iterate `x` after `steps` updates, and why the run `stopped` there.
 
-    `stuck_rows` are zero rows that every x violates. `bound` holds for every run of `model`.
+    `stuck_rows` are zero rows that every x violates. `bound` states which runs it holds for. With
+    an `enclosure`, `steps` counts visits, `x` is rounded and `max_norm_squared` is an upper bound.
     """
 
     steps: int
     x: Vector
     max_norm_squared: mpq
-    max_norm_step: int
+    max_norm_step: int | None
     cycle: Cycle | None
     stopped: Stop
-    satisfied: int
+    satisfied: int | None
     best: Best | None
     stuck_rows: tuple[int, ...]
     bound: Bound | None
-    model: StepModel = field(repr=False)
+    request: Request = field(repr=False, compare=False)
+    enclosure: Enclosure | None = None
 
     def __post_init__(self) -> None:
-        if exceeds(self.max_norm_squared, self.bound):
+        reached = self.enclosure.max_norm_squared_lower if self.enclosure else self.max_norm_squared
+        if exceeds(reached, self.bound):
             raise AssertionError(f"a legal run broke a bound that was thought proved: {self.bound}")
+
+    @property
+    def model(self) -> StepModel:
+        return self.request.rule.model
 
     @property
     def status(self) -> Status:
         return Status.NOT_DECIDED if self.stopped in ("digits", "time") else Status.ANSWERED
 
+    def lines(self) -> Iterator[str]:
+        return account(self)
 
+
+@public
 def run(
     source: Source,
+    y: Labels | None = None,
     *,
-    steps: Any = None,
+    steps: Number | None = None,
     order: Order | None = None,
     visits: Visits | None = None,
-    seed: Any = None,
-    batch: Any = None,
-    schedule: Any = None,
+    seed: Number | None = None,
+    batch: Number | None = None,
+    schedule: Sizes | None = None,
     oracle: Oracle | None = None,
-    step: str | None = None,
-    step_bound: Any = None,
-    relaxation: Any = None,
-    start: Any = None,
     best: bool | None = None,
-    max_digits: Any = None,
+    max_digits: Number | None = None,
+    enclose: bool = False,
     witness: FilePath | None = None,
     trace: FilePath | None = None,
     plot: FilePath | None = None,
     time_limit: float | None = None,
-    **reading: Unpack[ReadOptions],
+    **options: Unpack[Options],
 ) -> RunResult:
-    """Make up to `steps` exact updates, or replay the witness in a certificate.
+    """Follow one run exactly, and find its cycle if it has one.
 
-    >>> result = run(System([[1], [-1]]), steps=10**30)
+    >>> result = run([[1], [-1]], steps=10**30)
     >>> result.cycle, str(result.max_norm_squared)
     (Cycle(start=0, period=2), '1')
+
+    steps: the most updates to make; needed unless there are visits or a witness
+    order: which violated row to step on; "cyclic" by default
+    visits: in place of an order, the rows to visit, numbered from 1; a list, an array or a file
+    seed: fixes the "random" or "shuffled" order; 0 by default
+    batch: average the steps of so many rows, or of "all"
+    schedule: "harmonic", "halving", a list of step sizes, an iterator, or a function of t = 1, 2, …
+    oracle: given x, returns a violated row from 0, a row and a step size, or None to stop
+    best: whether to find the iterate that satisfies most rows; by default, unless that is slow
+    max_digits: stop before a denominator has more digits than this; 10,000 by default
+    enclose: follow projections in floating point, with a proved error; `steps` then counts visits
+    witness: replay the witness in this certificate
+    trace: write every iterate to this file
+    plot: draw the run in this PNG or SVG file
+    time_limit: seconds to spend at most
     """
-    budget, system = Budget.of(time_limit), as_system(source, **reading)
-    stepping = {"step": step, "step_bound": step_bound, "relaxation": relaxation, "start": start}
-    picking: dict[str, Any] = {
-        "order": order,
-        "visits": visits,
-        "seed": seed,
-        "batch": batch,
-        "schedule": schedule,
-        "oracle": oracle,
-    }
+    budget, (system, model) = Budget.of(time_limit), system_and_model(source, y, **options)
+    picking: dict[str, Any] = {"order": order, "visits": visits, "seed": seed, "batch": batch}
+    picking |= {"schedule": schedule, "oracle": oracle}
     count, digits = None if steps is None else _steps(steps), _digits(max_digits)
+    if enclose:
+        exact_only = {"best": best or None, "max_digits": max_digits, "witness": witness}
+        _refuse("an enclosure has no exact iterates", **exact_only, trace=trace, plot=plot)
     _check_plot(plot)
     if witness is None:
-        rule = Rule.of(system, StepModel.of(system, **stepping), **picking)
+        rule = Rule.of(system, model, **picking)
     else:
         from exactbound.commands.replay import StoredWitness
 
-        replay = StoredWitness.of(witness, system, stepping, picking)
+        _refuse("a witness picks its own steps", **picking)
+        stated = any(options.get(name) is not None for name in StepOptions.__annotations__)
+        stored = StoredWitness.of(witness, system, model if stated else None)
         if count is None and not (trace or plot or best):
-            return _whole_witness(system, replay, budget)
-        rule, count = replay.rule(count)
-    if count is None and rule.visits is not None:
-        count = len(rule.visits)
+            return _whole_witness(stored, witness, budget)
+        rule, count = stored.rule(count)
     if count is None:
-        raise InputError("say how many steps to make at most, or give a witness to replay")
-    bound = quick_bound(system, rule.covering_model, budget, patient=is_long(rule, count))
-    with nullcontext() if trace is None else writing(trace) as visit:
-        counting = _worth_counting(system, count) if best is None else best
-        samples = PLOT_SAMPLES if plot else None
+        if rule.visits is None:
+            raise InputError("say how many steps to make at most, or give visits or a witness")
+        count = len(rule.visits) + 1  # one more than can be made, so that the visits end the run
+    request = Request(rule, digits, witness, trace, plot)
+    return _enclosed(request, count, budget) if enclose else _exact(request, count, best, budget)
+
+
+def _exact(request: Request, steps: int, best: bool | None, budget: Budget) -> RunResult:
+    rule = request.rule
+    bound = _bound(rule, steps, budget)
+    counting = _worth_counting(rule.system, steps) if best is None else best
+    with nullcontext() if request.trace is None else writing(request.trace) as visit:
         outcome = follow(
-            rule, count, budget, counting=counting, visit=visit, samples=samples, max_digits=digits
+            rule,
+            steps,
+            budget,
+            counting=counting,
+            visit=visit,
+            samples=PLOT_SAMPLES if request.plot else None,
+            max_digits=request.max_digits,
         )
-    if plot:
-        _plot(system, outcome, bound, plot)
-    return _result(rule, outcome, bound, counting)
+    if request.plot:
+        _plot(rule.system, outcome, bound, request.plot)
+    return _result(request, outcome, bound, counting)
+
+
+def _enclosed(request: Request, steps: int, budget: Budget) -> RunResult:
+    from exactbound.runs.enclosure import enclose
+
+    rule = request.rule
+    bound = _bound(rule, steps, budget)
+    found = enclose(rule, steps, budget)
+    early: Stop = "time" if budget.expired() else "ended"
+    return RunResult(
+        steps=found.steps,
+        x=found.centre,
+        max_norm_squared=found.peak[1],
+        max_norm_step=None,
+        cycle=None,
+        stopped="steps" if found.steps == steps else early,
+        satisfied=None,
+        best=None,
+        stuck_rows=_stuck_rows(rule.system),
+        bound=bound,
+        request=request,
+        enclosure=Enclosure(found.radius, found.peak[0]),
+        system=rule.system,
+    )
+
+
+def _bound(rule: Rule, steps: int, budget: Budget) -> Bound | None:
+    return quick_bound(rule.system, rule.covering_model, budget, patient=is_long(rule, steps))
 
 
 def quick_bound(
@@ -154,14 +237,20 @@ def exceeds(square: mpq, bound: Bound | None) -> bool:
     return bound is not None and bound.norm_squared is not None and square > bound.norm_squared
 
 
-def _steps(given: Any) -> int:
+def _refuse(reason: str, **given: object) -> None:
+    for name, value in given.items():
+        if value is not None:
+            raise InputError(f"{reason}, so it takes no {name}")
+
+
+def _steps(given: Number) -> int:
     with at("the number of steps"):
         if (count := whole_number(given, "it")) > 10**1000:
             raise InputError("it is past the limit of 1e1000")
     return count
 
 
-def _digits(given: Any) -> int:
+def _digits(given: Number | None) -> int:
     with at("the most digits"):
         digits = MAX_DIGITS if given is None else whole_number(given, "that limit", 1)
         if digits > LONGEST_DIGITS:
@@ -171,19 +260,23 @@ def _digits(given: Any) -> int:
 
 def _worth_counting(system: System, steps: int) -> bool:
     sides = len(system.sides)
-    return sides <= COUNTED_SIDES or steps * sides * system.dimension <= COUNTED_WORK
+    return sides <= COUNTED_SIDES or steps * system.matrix.nonzeros <= COUNTED_WORK
 
 
 def _stuck_rows(system: System) -> tuple[int, ...]:
-    holds = {">": lambda b: b < 0, ">=": lambda b: b <= 0, "=": lambda b: b == 0}
-    rows = enumerate(zip(system.numerators, system.relations, system.b))
-    return tuple(i for i, (a, relation, b) in rows if not any(a) and not holds[relation](b))
+    def stuck(b: mpq, relation: str) -> bool:
+        return is_violated(-abs(b) if relation == "=" else -b, relation == ">")
+
+    rows = enumerate(zip(system.matrix.sizes, system.b, system.relations))
+    return tuple(i for i, (size, b, relation) in rows if not size and stuck(b, relation))
 
 
-def _result(rule: Rule, outcome: Outcome, bound: Bound | None, counting: bool) -> RunResult:
-    records, stuck = outcome.records, _stuck_rows(rule.system)
+def _result(request: Request, outcome: Outcome, bound: Bound | None, counting: bool) -> RunResult:
+    system, records = request.rule.system, outcome.records
+    stuck = _stuck_rows(system)
     # An equality has two sides, but a point violates at most one of them.
-    satisfiable = len(rule.system) - len(stuck)
+    satisfiable = len(system) - len(stuck)
+    counted = records.fewest <= len(system.sides) and (counting or outcome.violated == 0)
     best = Best(records.best.time, satisfiable - records.fewest, records.best.x)
     return RunResult(
         steps=outcome.last.time,
@@ -192,20 +285,22 @@ def _result(rule: Rule, outcome: Outcome, bound: Bound | None, counting: bool) -
         max_norm_step=records.peak.time,
         cycle=outcome.cycle,
         stopped=outcome.stop,
-        satisfied=satisfiable - outcome.violated,
-        best=best if counting or not outcome.violated else None,
+        satisfied=None if outcome.violated is None else satisfiable - outcome.violated,
+        best=best if counted else None,
         stuck_rows=stuck,
         bound=bound,
-        model=rule.model,
+        request=request,
+        system=system,
     )
 
 
-def _whole_witness(system: System, replay: "StoredWitness", budget: Budget) -> RunResult:
+def _whole_witness(stored: "StoredWitness", path: FilePath, budget: Budget) -> RunResult:
     """Describe the end as a run of no steps from there, then put in how it was reached."""
-    end, model = replay.witness, replay.model
-    rule = Rule(system, replace(model, start=end.x))
-    there = _result(rule, follow(rule, 0), quick_bound(system, model, budget), counting=False)
-    square, step = replay.farthest()
+    system, model, end = stored.system, stored.model, stored.witness
+    request = Request(Rule(system, model), witness=path)
+    outcome = follow(Rule(system, replace(model, start=end.x)), 0)
+    there = _result(request, outcome, quick_bound(system, model, budget), counting=False)
+    square, step = stored.farthest()
     return replace(
         there,
         steps=end.steps,
@@ -213,7 +308,6 @@ def _whole_witness(system: System, replay: "StoredWitness", budget: Budget) -> R
         max_norm_step=step,
         stopped="ended" if there.stopped == "steps" else there.stopped,
         best=None,
-        model=model,
     )
 
 

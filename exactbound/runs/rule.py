@@ -32,11 +32,12 @@ class Schedule:
 
     size: Callable[[int], Any]
     period: int | None = None
+    name: str = "the given schedule"
 
     @classmethod
     def of(cls, given: Any, bound: mpq) -> "Schedule":
         if isinstance(given, str) and given in SHRINKING:
-            return cls(lambda step: bound * SHRINKING[given](step))
+            return cls(lambda step: bound * SHRINKING[given](step), None, f"the schedule {given}")
         if callable(given):
             return cls(given)
         if isinstance(given, Iterator):
@@ -49,7 +50,8 @@ class Schedule:
         for size in sizes:
             checked_size(size, bound)
         period = _least_period(sizes)
-        return cls(lambda step: sizes[(step - 1) % period], period)
+        name = f"the schedule {given}" if isinstance(given, str) else cls.name
+        return cls(lambda step: sizes[(step - 1) % period], period, name)
 
 
 def _least_period(sizes: Vector) -> int:
@@ -145,6 +147,13 @@ class Rule:
         """Whether each update adds U·a for one row a, picked by the order."""
         plain = self.batch == 1 and self.schedule is None and self.oracle is None
         return plain and self.model.kind != "projection"
+
+    @property
+    def can_be_enclosed(self) -> bool:
+        """Whether the run makes projections at visits that do not depend on x."""
+        fixed = self.order in ("cyclic", "shuffled", "listed")
+        fixed |= self.order == "random" and self.batch == 1
+        return fixed and self.model.kind == "projection" and self.unit_rows == 1 and not self.oracle
 
     @property
     def phases(self) -> int | None:

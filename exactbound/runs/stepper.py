@@ -76,14 +76,6 @@ class Stepper:
             visit(state.x)
         return state
 
-    def reach(self, state: State, goal: int) -> State:
-        """The state at the time `goal`, on a run that is known to last so long."""
-        while state.time < goal:
-            following = self.advance(state, goal)
-            assert following is not None
-            state = following
-        return state
-
     def _segment(self, state: State, steps: int, records: Records | None) -> "Segment | None":
         due = self.compile_from is not None and state.time >= self.compile_from
         if not due and self.compiled is None:

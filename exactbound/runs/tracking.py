@@ -11,7 +11,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
-from exactbound.errors import InputError
+from exactbound.errors import InputError, NotDecided
 from exactbound.runs.interpreter import Interpreter
 from exactbound.runs.rule import Rule
 from exactbound.runs.state import Records, State
@@ -39,7 +39,7 @@ class Outcome:
     """`samples` are evenly spaced states, up to the end of the run or of its first cycle."""
 
     last: State
-    violated: int
+    violated: int | None  # None if there was no time left to count them
     stop: Stop
     records: Records
     cycle: Cycle | None
@@ -62,18 +62,26 @@ def follow(
     stepper = Stepper(interpreter, steps, counting, max_digits)
     stride = 1 if samples else min(COMPILED_SPACING, steps // KEPT_STATES)
     tracker = _Tracker(stepper, budget or Budget(), samples or KEPT_STATES, stride)
-    records = Records(start, start, len(interpreter.violated(start.point)))
+    at_start = _violated(interpreter, start) if counting else None
+    records = Records(start, start, len(interpreter.sides) + 1 if at_start is None else at_start)
     if visit:
         visit(start.x)
     with progress("running", min(steps, 2**63)) as advance:
         last, stop = tracker.run(steps, records, visit, advance)
-    violated = len(interpreter.violated(last.point))
-    records.note_violated(last, violated)
+    if (violated := _violated(interpreter, last)) is not None:
+        records.note_violated(last, violated)
     cycle = tracker.cycle
     if cycle and cycle.start + cycle.period > last.time:
         cycle = None
     kept = [state for state in tracker.kept if state.time <= last.time]
-    return Outcome(last, violated, stop if violated else "satisfied", records, cycle, kept)
+    return Outcome(last, violated, "satisfied" if violated == 0 else stop, records, cycle, kept)
+
+
+def _violated(interpreter: Interpreter, state: State) -> int | None:
+    try:
+        return len(interpreter.violated(state.point))
+    except NotDecided:
+        return None
 
 
 class _Tracker:
@@ -104,37 +112,43 @@ class _Tracker:
                 return last, "time" if stop == "time" else "steps"
         if self.cycle and last.time < steps:
             start, period = self.cycle.start, self.cycle.period
-            last = self._at(start + (steps - start) % period)._replace(time=steps)
+            try:
+                last = self._at(start + (steps - start) % period)._replace(time=steps)
+            except NotDecided:
+                return last, "time"
         return last, "steps"
 
     def _advance(
         self, goal: int, records: Records | None = None, visit: Visit | None = None
     ) -> Stop | None:
-        if self.budget.expired():
-            return "time"
         if not self.cycle:
             goal = min(goal, len(self.kept) * self.spacing)
         try:
-            state = self.stepper.advance(self.state, goal, records, visit)
+            self.budget.check()
+            if (state := self.stepper.advance(self.state, goal, records, visit)) is None:
+                return "ended"
+            self.state = state
+            if not self.cycle:
+                self._look_for_cycle(state)
         except TooLong:
             return "digits"
-        if state is None:
-            return "ended"
-        self.state = state
-        if self.cycle:
-            return None
+        except NotDecided:
+            return "time"
+        return None
+
+    def _look_for_cycle(self, state: State) -> None:
         if self.phases and (met := self.times.get(self._key(state))) is not None:
             self.cycle = self._close(met, state.time - met)
         elif state.time % self.spacing == 0:
             self._keep(state)
-        return None
 
     def _key(self, state: State) -> Hashable:
         return state.point, state.place, state.time % (self.phases or 1)
 
     def _keep(self, state: State) -> None:
         self.kept.append(state)
-        self.times[self._key(state)] = state.time
+        if self.phases:
+            self.times[self._key(state)] = state.time
         self.stepper.watch([state])
         least = self.stride if self.stepper.compiled else 1
         while len(self.kept) > self.capacity or self.spacing < least:
@@ -142,8 +156,17 @@ class _Tracker:
             self.times = {key: t for key, t in self.times.items() if t % self.spacing == 0}
             self.stepper.watch(self.kept, afresh=True)
 
+    def _reach(self, state: State, goal: int) -> State:
+        """The state at the time `goal`, on a run that is known to last so long."""
+        while state.time < goal:
+            self.budget.check()
+            following = self.stepper.advance(state, goal)
+            assert following is not None
+            state = following
+        return state
+
     def _at(self, time: int) -> State:
-        return self.stepper.reach(self.kept[min(time // self.spacing, len(self.kept) - 1)], time)
+        return self._reach(self.kept[min(time // self.spacing, len(self.kept) - 1)], time)
 
     def _close(self, met: int, period: int) -> Cycle:
         """Bisect for the first time whose state recurs `period` steps later."""
@@ -152,7 +175,7 @@ class _Tracker:
         early, late = self._at(met - self.spacing), self._at(met - self.spacing + period)
         while met - early.time > 1:
             middle = (early.time + met) // 2
-            pair = self.stepper.reach(early, middle), self.stepper.reach(late, middle + period)
+            pair = self._reach(early, middle), self._reach(late, middle + period)
             if self._key(pair[0]) == self._key(pair[1]):
                 met = middle
             else:

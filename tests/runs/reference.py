@@ -72,6 +72,20 @@ def literal_run(system, steps, order="cyclic", seed=0, relaxation=None, batch=1,
     return Literal(iterates, satisfied, cycle)
 
 
+def literal_argmax_run(points, labels, classes, visits, first_wins_ties):
+    """The multiclass perceptron as textbooks write it: the weights after each update."""
+    weights, iterates = [[0] * len(points[0]) for _ in range(classes)], []
+    for i in visits:
+        scores = [dot(w, points[i]) for w in weights]
+        rivals = [c for c in range(classes) if first_wins_ties or c != labels[i]]
+        top = max(rivals, key=scores.__getitem__)
+        if top != labels[i] and scores[top] >= scores[labels[i]]:
+            weights[labels[i]] = [w + x for w, x in zip(weights[labels[i]], points[i])]
+            weights[top] = [w - x for w, x in zip(weights[top], points[i])]
+            iterates.append(tuple(w for block in weights for w in block))
+    return iterates
+
+
 def random_system(source, scale=1):
     """Small entries, so that ties, zero rows and cycles are common; `scale` makes them long."""
     count, dimension = source.randint(1, 7), source.randint(1, 3)

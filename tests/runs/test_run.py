@@ -223,3 +223,10 @@ def test_a_plot_gets_a_bounded_sample_of_the_iterates(monkeypatch, tmp_path):
     assert 500 < len(samples) < 2000
     assert (samples[0][0], samples[-1][0], bound_squared) == (0, 5001, result.bound.norm_squared)
     assert all(x == (step,) for step, x in samples)
+
+
+def test_a_result_prints_as_the_command_does(cli, instance_file):
+    path = instance_file(ZIGZAG)
+    printed = cli("run", path, "--steps", 9, "--order", "shuffled", "--seed", 3).out
+    assert printed == f"{run(path, steps=9, order='shuffled', seed=3)}\n"
+    assert run([[0], [1]], [0, 1], steps=99).stopped == "satisfied"

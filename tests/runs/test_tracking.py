@@ -1,19 +1,22 @@
 import tracemalloc
 from collections import Counter
 from fractions import Fraction
-from itertools import islice
+from itertools import islice, pairwise
+from operator import sub
 from random import Random
 
+import numpy as np
 import pytest
+from scipy.sparse import random_array
 
-from exactbound import StepModel, System
+from exactbound import StepModel, System, labelled
 from exactbound.runs import compiled, stepper, tracking
 from exactbound.runs.interpreter import Interpreter
-from exactbound.runs.orders import ORDERS, SEEDED, draw
+from exactbound.runs.orders import ORDERS, SEEDED, draw, shuffled
 from exactbound.runs.rule import Rule
 from exactbound.runs.tracking import Cycle, follow
 from exactbound.runs.walker import iterates
-from tests.runs.reference import dot, literal_run, random_system
+from tests.runs.reference import dot, literal_argmax_run, literal_run, random_system
 
 
 @pytest.fixture(params=["interpreting", "compiling"])
@@ -83,6 +86,67 @@ def test_an_iterate_that_outgrows_its_digits_carries_on(compiling, size):
     system = System([[size - 1, 1], [-1, 1 - size]], [150 * size**2 // 100, 0], step_bound="1/3")
     check(system, 50, "cyclic")
     check(System([[size // 64]], [size**2 // 16]), 300, "first")
+
+
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("form", ["bytes", "doubles", "tenths", "sparse"])
+def test_each_form_of_matrix_is_compiled_to_the_same_run(monkeypatch, order, form):
+    generator = np.random.default_rng(0)
+    A = {
+        "bytes": generator.integers(-3, 4, (260, 8), np.int8),
+        "doubles": generator.normal(size=(260, 8)),
+        "tenths": generator.integers(-3, 4, (260, 8)) / 10,
+        "sparse": random_array((60, 300), density=0.01, random_state=generator),
+    }[form]
+    rule = rule_of(System(A, relations=["=", *[">"] * (A.shape[0] - 1)]), order)
+    monkeypatch.setattr(stepper, "TRIAL_SECONDS", 0)
+    outcomes = []
+    for compiles in (False, True):
+        monkeypatch.setattr(stepper, "is_long", lambda *_, compiles=compiles: compiles)
+        outcome = follow(rule, 150)
+        records = outcome.records
+        outcomes.append((outcome.last, records.peak[:2], records.best[:2], records.fewest))
+    assert outcomes[0] == outcomes[1]
+
+
+def test_without_its_error_bound_the_filter_goes_wrong(compiling, monkeypatch):
+    rule = rule_of(System(np.random.default_rng(0).integers(-3, 4, (30, 3)) / 10))
+    right = follow(rule, 300).last
+    monkeypatch.setattr(compiled, "ROUNDING", 0.0)
+    assert follow(rule, 300).last != right
+
+
+@pytest.mark.parametrize("order", ["cyclic", "shuffled", None])
+@pytest.mark.parametrize("ties", ["update", "negative"])
+@pytest.mark.parametrize("few_sides", [0, 99])
+def test_keslers_system_runs_as_the_argmax_perceptron(
+    either_path, monkeypatch, order, ties, few_sides
+):
+    monkeypatch.setattr(compiled, "FEW_SIDES", few_sides)
+    source = Random(1)
+    for classes in (2, 3, 4, 4):
+        points = [[source.randint(-2, 2), source.randint(-2, 2), 1] for _ in range(8)]
+        labels = [i % classes for i in range(8)]
+        system = labelled(points, labels, bias=0, multiclass="argmax", ties=ties)
+        passes = (shuffled(7, t, 8) if order == "shuffled" else range(8) for t in range(6))
+        visits = [i for each in passes for i in each] if order else source.choices(range(8), k=48)
+        expected = literal_argmax_run(points, labels, classes, visits, ties == "negative")
+        rule = rule_of(system, order, visits=None if order else [i + 1 for i in visits])
+        seen = []
+        follow(rule, len(expected), counting=False, visit=seen.append)
+        assert seen[1:] == expected
+
+
+@pytest.mark.parametrize("order", ["first", "most-violated", "random"])
+def test_every_order_steps_on_a_top_scoring_rival(either_path, order):
+    points = np.random.default_rng(0).integers(-2, 3, (9, 2))
+    system, seen = labelled(points, np.arange(9) % 3, multiclass="argmax"), []
+    follow(rule_of(system, order), 40, visit=seen.append)
+    for x, following in pairwise(seen):
+        slacks = [dot(row, x) for row in system.A]
+        rivals = [min(i, i + 1, key=slacks.__getitem__) for i in range(0, 18, 2)]
+        moves = [system.A[i] for i in rivals if slacks[i] <= 0]
+        assert tuple(map(sub, following, x)) in moves
 
 
 def test_a_long_run_uses_the_compiled_loop(compiling, monkeypatch):
