@@ -1,4 +1,4 @@
-"""Each method's value, straight from its definition, to 80 digits and without any shortcut."""
+"""Each method's value, straight from its definition, to 140 digits and without any shortcut."""
 
 from fractions import Fraction
 from itertools import combinations, permutations
@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mat, fmpz_mat
 from mpmath import MPContext
 
 mp = MPContext()
-mp.dps = 80
+mp.dps = 140
 
 
 def real(value):
@@ -50,6 +50,17 @@ def kappa(rows, normalised):
     return max(values)
 
 
+def vertices(facets, m):
+    """The points (y, 1) where m independent facets meet and all hold: no cutting, no edges."""
+    for chosen in combinations(facets, m):
+        normals = fmpq_mat([facet[:m] for facet in chosen])
+        if normals.det():
+            y = normals.solve(fmpq_mat([[-facet[m]] for facet in chosen]))
+            point = (*(Fraction(str(entry)) for entry in y.entries()), 1)
+            if all(dot(facet, point) >= 0 for facet in facets):
+                yield point
+
+
 def primitive(row):
     whole = [int(x * lcm(*(y.denominator for y in row))) for x in row]
     return max(tuple(sign * x // gcd(*whole) for x in whole) for sign in (1, -1))
@@ -60,10 +71,15 @@ def violated(side, x):
     return dot(a, x) <= b if strict else dot(a, x) < b
 
 
+def dense(row, n):
+    entries = dict(zip(row["columns"], row["values"]) if isinstance(row, dict) else enumerate(row))
+    return tuple(Fraction(entries.get(column, 0)) for column in range(n))
+
+
 class Instance:
     def __init__(self, certificate):
         data, model = certificate["instance"], certificate["model"]
-        self.A = [tuple(map(Fraction, row)) for row in data["A"]]
+        self.A = [dense(row, len(data["x0"])) for row in data["A"]]
         self.b, self.x0 = (tuple(map(Fraction, data[key])) for key in ("b", "x0"))
         self.U, self.lam = Fraction(data["U"]), Fraction(model["relaxation"])
         self.step, self.relations, self.n = model["step"], data["relations"], len(self.x0)
@@ -107,6 +123,28 @@ class Instance:
         if q or m == 1:
             return self.start + kappa2 * (largest[-1] * sum((1 + q) ** j for j in range(m))) ** 2
         return self.start + kappa2 * (mp.mpf(m) / (m - 1)) ** (m - 1) * dot(largest, largest)
+
+    def centred(self, z):
+        """The radius about z, from every chain of sides, by Gram–Schmidt in real numbers.
+
+        The checker has integers, Gram determinants, and one value for each set of sides.
+        """
+        W = 0 if self.step == "projection" else self.U
+        sides = [(a, real(b + W * dot(a, a) - dot(a, z))) for a, b, _ in self.sides]
+
+        def farthest(axes, corner):
+            """`corner` holds the largest coordinate along each of the orthogonal `axes`."""
+            radius = best = mp.norm(corner) if corner else mp.zero
+            for a, overshoot in sides:
+                across = a
+                for axis in axes:
+                    across = moved(across, -dot(a, axis) / dot(axis, axis), axis)
+                reach = overshoot + length(moved(a, -1, across)) * radius
+                if any(across) and reach > 0:
+                    best = max(best, farthest([*axes, across], [*corner, reach / length(across)]))
+            return best
+
+        return mp.hypot(length(moved(self.x0, -1, z)), farthest([], []))
 
     def paper_rows(self):
         if not any(self.b):

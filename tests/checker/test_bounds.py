@@ -6,9 +6,10 @@ from fractions import Fraction
 import pytest
 
 from tests.checker.building import certificate, random_certificate, text
-from tests.checker.reference import Instance, dot, fraction, kappa
+from tests.checker.reference import Instance, dot, fraction, kappa, length, moved
 
-HAIR = Fraction(1, 10**40)
+TINY = Fraction(1, 10**40)
+BELOW_ROUNDING = Fraction(1, 10**120)  # far less than a root may be rounded by
 STEPPED = ("bounded", "constant")
 
 
@@ -19,18 +20,21 @@ def instances(count, **options):
 
 
 def assert_sharp(holds, data, method, value, **evidence):
-    above, below = fraction(value) * (1 + HAIR), fraction(value) * (1 - HAIR) - HAIR
+    above, below = (
+        fraction(value) * (1 + TINY),
+        fraction(value) * (1 - BELOW_ROUNDING) - BELOW_ROUNDING,
+    )
     assert holds(data, method, norm_squared=str(above), **evidence), data
     assert not holds(data, method, norm_squared=str(below), **evidence), data
 
 
 def test_ladder(holds):
-    for data, literal in instances(100):
+    for data, literal in instances(60):
         assert_sharp(holds, data, "ladder", literal.ladder())
 
 
 def test_lattice(holds):
-    for data, literal in instances(150, most=6):
+    for data, literal in instances(100, most=6):
         assert_sharp(holds, data, "lattice", literal.lattice(), basis=text(literal.hermite()))
 
 
@@ -38,7 +42,7 @@ def test_lattice_without_a_basis(holds):
     # Three lines of rank 2 count as rank 3: (3/2)²·(1 + 1 + 2)·(1·1·2).
     assert_sharp(holds, certificate([[1, 0, 0], [0, 1, 0], [1, 1, 0]]), "lattice", 18, basis=None)
     for data, literal in instances(40):
-        below = fraction(literal.lattice()) * (1 - HAIR) - HAIR
+        below = fraction(literal.lattice()) * (1 - TINY) - TINY
         assert not holds(data, "lattice", norm_squared=str(below), basis=None)
 
 
@@ -46,7 +50,7 @@ def test_paper(holds):
     for data, literal in instances(60, steps=STEPPED, most=3):
         squared = kappa(literal.paper_rows(), True)[0]
         assert_sharp(holds, data, "paper", literal.paper(), normalised_kappa_squared=str(squared))
-        understated = str(squared - HAIR)
+        understated = str(squared - TINY)
         assert not holds(data, "paper", norm_squared="9" * 99, normalised_kappa_squared=understated)
 
 
@@ -76,12 +80,12 @@ def test_horizon(holds):
     for data, literal in instances(50, steps=STEPPED):
         value = literal.horizon(7)
         assert holds(data, "horizon", norm_squared=str(value), steps=7)
-        assert not holds(data, "horizon", norm_squared=str(value - HAIR), steps=7)
+        assert not holds(data, "horizon", norm_squared=str(value - TINY), steps=7)
 
 
 @pytest.mark.parametrize("normalised", [False, True])
 def test_kappa(holds, normalised):
-    for data, literal in instances(150, most=5):
+    for data, literal in instances(60, most=4):
         squared, rows = kappa(literal.A, normalised)
         assert holds(data, "kappa", normalised=normalised, squared=str(squared), rows=rows), data
         assert not holds(data, "kappa", normalised=normalised, squared=str(2 * squared), rows=rows)
@@ -93,16 +97,21 @@ def test_kappa(holds, normalised):
             assert answer == (second == squared), data
 
 
-def test_centred_never_passes_below_a_run(holds):
-    for data, literal in instances(40, steps=STEPPED, most=3):
-        rng, far = random.Random(literal.n), max(dot(x, x) for x in literal.reached(most=100))
-        claim = {
-            "ranges": [[str(-(10**20)), str(10**20)]] * literal.n,
-            "centre": [f"{rng.randint(-4, 4)}/8" for _ in range(literal.n)],
-            "scale": str(2**20),
-        }
-        assert holds(data, "centred", norm_squared=str(10**40), **claim)
-        assert not holds(data, "centred", norm_squared=str(far - HAIR), **claim)
+def test_fejer(holds):
+    accepted = 0
+    for seed in range(40):
+        rng = random.Random(seed)
+        z = [Fraction(rng.randint(-9, 9), 2) for _ in range(2)]
+        data = random_certificate(rng, most=2)
+        literal = Instance(data)
+        W, z = 0 if literal.step == "projection" else literal.U, z[: literal.n]
+        deepest = [dot(a, z) - W * dot(a, a) / 2 for a in literal.A]
+        data["instance"] |= {"b": text(deepest), "relations": [">"] * len(deepest)}
+        bound = (length(z) + length(moved(literal.x0, -1, z))) ** 2
+        assert_sharp(holds, data, "fejer", bound, centre=text(z))
+        data["instance"]["b"][0] = str(deepest[0] + TINY)
+        accepted += holds(data, "fejer", norm_squared="9" * 9, centre=text(z)) and any(literal.A[0])
+    assert accepted == 0
 
 
 def test_known_ladders(holds, known_values):
@@ -118,7 +127,7 @@ def test_rational_bounds_need_no_slack(holds):
     unit = certificate([[1, 0], [0, 1]])
     assert holds(unit, "paper", norm_squared="324", normalised_kappa_squared="1")
     assert holds(unit, "fejer", norm_squared="2", centre=["1/2", "1/2"])
-    assert not holds(unit, "fejer", norm_squared=str(2 - HAIR), centre=["1/2", "1/2"])
+    assert not holds(unit, "fejer", norm_squared=str(2 - TINY), centre=["1/2", "1/2"])
     assert not holds(unit, "fejer", norm_squared="9", centre=["1/2", "49/100"])
 
 

@@ -1,10 +1,9 @@
-"""What is not a certificate gets status 2 and a message, quickly and in little memory."""
+"""The checker as a program: its statuses, and a bare copy in little memory."""
 
 import ast
 import json
 import random
 import re
-import runpy
 import shutil
 import subprocess
 import sys
@@ -13,59 +12,14 @@ from pathlib import Path
 import pytest
 
 from exactbound import checker
+from exactbound.checker.__main__ import main
 from tests.checker.building import FIXTURES, certificate
+from tests.checker.test_parser import BAD, GOOD, LADDER, claiming
 
-LADDER = {"method": "ladder", "norm_squared": "50"}
-GOOD = json.dumps({**certificate([[1, 0], [3, 4]]), "claims": [LADDER]})
-
-
-def changed(old, new):
-    assert old in GOOD
-    return GOOD.replace(old, new, 1)
+PACKAGE = Path(checker.__file__).parent
 
 
-def claiming(*claims):
-    return changed(json.dumps([LADDER]), json.dumps(claims))
-
-
-BAD = {
-    "empty": "",
-    "cut short": GOOD[:-9],
-    "a list": "[]",
-    "an instance": '{"A": [[1]]}',
-    "nested": "[" * 200_000,
-    "nested in a field": changed('"50"', "[" * 900 + "]" * 900),
-    "no claim": claiming(),
-    "an empty claim": claiming({}),
-    "a claim with no value": claiming({"method": "ladder"}),
-    "an unknown method": claiming(LADDER, {"method": "guess"}),
-    "a helper as a method": claiming({"method": "needs"}),
-    "an unknown field": claiming({**LADDER, "ranges": [["0", "0"], ["0", "0"]]}),
-    "a repeated key": changed('"norm_squared"', '"norm_squared": "1", "norm_squared"'),
-    **{f"version {x}": changed('"version": 2', f'"version": {x}') for x in (3, "true", 1.0, '"1"')},
-    **{
-        f"the number {x[:12]}": changed('"50"', x)
-        for x in (
-            *("50", "50.0", "true", "null", "NaN", "1e999999999", "9" * 5000),
-            *('"1e999999999"', '"50.0"', '"1/0"', '"-50/-1"', '" 50"', '"50\\n"', '"5_0"', '"٥٠"'),
-            f'"{"8" * 1_000_001}"',
-        )
-    },
-    **{
-        f"the count {x}": claiming({"method": "horizon", "norm_squared": "99", "steps": x})
-        for x in (True, 1.0, -1, "1")
-    },
-    "a ragged row": changed('["3", "4"]', '["3"]'),
-    "a short b": changed('"b": ["0", "0"]', '"b": ["0"]'),
-    "a negative U": changed('"U": "1"', '"U": "-1"'),
-    "a relaxation past 2": changed('"relaxation": "1"', '"relaxation": "3"'),
-    "an unknown relation": changed('">"', '"<"'),
-    "an unknown step": changed("bounded", "any"),
-    "a declared size": changed('"U"', '"rows": 1000000000000, "U"'),
-}
-
-
-@pytest.mark.parametrize("name", BAD)
+@pytest.mark.parametrize("name", ["empty", "nested", "an unknown method", "version 3"])
 def test_a_malformed_file_has_status_2(cli, tmp_path, name):
     path = tmp_path / "bad.json"
     path.write_text(BAD[name], encoding="utf-8")
@@ -91,12 +45,13 @@ def test_damaged_bytes_never_crash(cli, tmp_path):
 def alone(tmp_path):
     """Run a copy of the checker with no installed package in reach, in 200 MB."""
     resource = pytest.importorskip("resource")
-    copy = shutil.copy(checker.__file__, tmp_path)
+    shutil.copytree(PACKAGE, tmp_path / "checker")
 
     def run(content, *arguments):
         (tmp_path / "c.json").write_text(content, encoding="utf-8")
         return subprocess.run(
-            [sys.executable, "-I", "-S", copy, tmp_path / "c.json", *arguments],
+            [sys.executable, "-E", "-S", "-m", "checker", "c.json", *arguments],
+            cwd=tmp_path,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20)),
             capture_output=True,
             text=True,
@@ -132,8 +87,9 @@ def test_alone_it_checks_one_method(alone):
     assert [alone(content, name).returncode for name in ("ladder", "bitlength", "x")] == [0, 1, 2]
 
 
-def test_alone_each_search_states_its_size(alone):
-    said = "".join(alone(path.read_text()).stderr for path in FIXTURES)
+def test_alone_each_search_states_its_size(capsys):
+    assert {main([str(path)]) for path in FIXTURES} == {0}
+    said = capsys.readouterr().err
     for what in ("subsets", "parts of a basis", "sets", "states", "cuts", "moves", "rows"):
         assert re.search(rf"up to \d+ {what}: ", said), what
 
@@ -149,16 +105,15 @@ def test_alone_a_crash_is_not_a_rejection(monkeypatch, error, status):
     def crash(*_):
         raise error
 
-    monkeypatch.setattr("math.isqrt", crash)
-    monkeypatch.setattr("sys.argv", ["checker.py", str(FIXTURES[0])])
-    with pytest.raises(SystemExit) as stop:
-        runpy.run_path(checker.__file__, run_name="__main__")
-    assert stop.value.code == status
+    monkeypatch.setattr("exactbound.checker.arithmetic.isqrt", crash)
+    assert main([str(FIXTURES[0])]) == status
 
 
-def test_the_checker_has_no_float_and_no_dependency():
-    nodes = list(ast.walk(ast.parse(Path(checker.__file__).read_text(encoding="utf-8"))))
-    modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+@pytest.mark.parametrize("path", sorted(PACKAGE.rglob("*.py")), ids=lambda path: path.name)
+def test_the_checker_has_no_float_and_no_dependency(path):
+    nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules = {node.module for node in imports if node.level == 0}
     modules |= {name.name for node in nodes if isinstance(node, ast.Import) for name in node.names}
     assert {module.split(".")[0] for module in modules} <= sys.stdlib_module_names
     assert not [node for node in nodes if isinstance(getattr(node, "value", None), float)]

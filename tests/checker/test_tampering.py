@@ -1,4 +1,4 @@
-"""Certificates of version 1 always verify, and no false mutant of them does."""
+"""Stored certificates of every version always verify, and no false variant of them does."""
 
 import json
 from fractions import Fraction
@@ -13,7 +13,7 @@ from exactbound.checker.rules import RULES
 from tests.checker.building import FIXTURES, saved
 from tests.checker.reference import Instance, dot, fraction, kappa, moved, violated
 
-HAIR = Fraction(1, 10**30)
+TINY = Fraction(1, 10**30)
 SCHEMA = Path(__file__).parents[2] / "docs" / "certificate.schema.json"
 WHOLE = {path.stem: json.loads(path.read_text()) for path in FIXTURES}
 SINGLE = {
@@ -44,7 +44,7 @@ def mutants(data):
         yield from (0, 2, "1")
     elif data[-1].isdigit():
         x = Fraction(data)
-        yield from map(str, (x - HAIR, x + HAIR, x - 1, x + 1, x * 3, x * 99 / 100, -x, 0))
+        yield from map(str, (x - TINY, x + TINY, x - 1, x + 1, x * 3, x * 99 / 100, -x, 0))
     else:
         yield from (">", ">=", "=", "bounded", "constant", "projection", *RULES)
 
@@ -94,7 +94,7 @@ def is_true(data):
     points = literal.reached(claim.get("steps", claim.get("horizon")), most=60)
     ranges = [list(map(Fraction, pair)) for pair in claim.get("ranges", ())]
     return claim["norm_squared"] is None or (
-        value >= max(fraction(formula()) * (1 - HAIR**2), *(dot(x, x) for x in points))
+        value >= max(fraction(formula()) * (1 - TINY**2), *(dot(x, x) for x in points))
         and all(low <= entry <= high for x in points for entry, (low, high) in zip(x, ranges))
     )
 
@@ -107,7 +107,7 @@ def passes(folder, data):
 
 
 @pytest.mark.parametrize("path", FIXTURES, ids=WHOLE)
-def test_version_1_verifies(cli, path):
+def test_a_stored_certificate_verifies(cli, path):
     assert cli("verify", path).status == 0
     Draft202012Validator(json.loads(SCHEMA.read_text())).validate(WHOLE[path.stem])
 
@@ -129,9 +129,9 @@ def test_no_false_mutant_passes(tmp_path, name):
 def test_a_claim_just_past_the_truth_is_rejected(tmp_path, name):
     data, (claim,) = SINGLE[name], SINGLE[name]["claims"]
     points = Instance(data).reached(claim.get("steps") if claim["method"] == "horizon" else None)
-    value = max(dot(x, x) for x in points) - HAIR
+    value = max(dot(x, x) for x in points) - TINY
     if claim["method"] == "witness":
-        value = Fraction(claim["norm_squared"]) + HAIR
+        value = Fraction(claim["norm_squared"]) + TINY
     mutant = {**data, "claims": [claim | {"norm_squared": str(value)}]}
     assert not passes(tmp_path, mutant)
 
