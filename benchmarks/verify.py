@@ -2,67 +2,74 @@
 
 import random
 from itertools import product
-from math import comb
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import exactbound
 from benchmarks.timing import data_file, print_header, print_row, timed
-from exactbound import System
+from exactbound import StepModel, System
+from exactbound.certificate import write_certificate
+from exactbound.checker import parser
+from exactbound.commands.checking_time import seconds_to_check
 
 IRIS = {"label": 5, "positive": "Iris-versicolor", "negative": "Iris-virginica"}
-TABLES = {"csv/iris.data": IRIS, "csv/haberman.csv": {"label": 4, "positive": 1}}
-LARGE = {
-    "csv/sonar.csv": {"label": 61, "positive": "M"},
-    "mps/e226.mps": {},
-    "mps/highs_gas11.mps": {},
+TABLES = {
+    "csv/iris.data": IRIS,
+    "csv/haberman.csv": {"label": 4},
+    "csv/transfusion.data": {"label": 5},
 }
-SHAPES = [(3000, 2), (400, 3), (60, 5), (32, 7), (22, 10)]
+SEARCHED_SHAPES = [(3000, 2), (60, 5), (22, 10)]
+LARGE_SHAPES = [(20_000, 11, 11), (4600, 58, 58), (2441, 1024, 1024), (2000, 100_000, 50)]
 
 
-def drawn(rows, dimension, size=999):
+def drawn(rows, dimension, nonzeros, size=999, denominator=1):
     rng = random.Random(rows)
-    return System([[rng.randint(-size, size) for _ in range(dimension)] for _ in range(rows)])
+    numerators = [
+        {j: rng.randint(-size, size) or 1 for j in sorted(rng.sample(range(dimension), nonzeros))}
+        for _ in range(rows)
+    ]
+    return System.from_sparse(numerators, dimension, [denominator] * rows)
 
 
-def real(files):
-    for name, options in files.items():
+def searched_systems():
+    for name, options in TABLES.items():
         if path := data_file(name):
             yield path.stem, exactbound.load(path, **options)
+    yield "150 × 5 in tenths", drawn(150, 5, 5, size=50, denominator=10)
+    for rows, dimension in SEARCHED_SHAPES:
+        yield f"random {rows} × {dimension}", drawn(rows, dimension, dimension)
+    yield "±1, mostly tied, 20 × 6", System([*product((1,), *[(1, -1)] * 5)][:20])
 
 
-def enumerations(path):
-    print_header("Instance", "Claim", "Bases", "Producing, s", "Checking, s", "Millions a second")
-    systems = [*real(TABLES), *((f"random {k} × {n}", drawn(k, n)) for k, n in SHAPES)]
-    systems.append(("±1, mostly tied, 20 × 6", System([*product((1,), *[(1, -1)] * 5)][:20])))
-    for name, system in systems:
-        bases = comb(len(set(system.numerators)), system.rank)
-        producers = {
-            "ladder": lambda s=system: exactbound.certify(s, method="ladder", output=path),
-            "kappa": lambda s=system: exactbound.kappa(s, output=path),
-        }
-        for method, produce in producers.items():
-            producing, checking = timed(produce)[1], check(path, method)
-            speed = f"{bases / checking / 1e6:.3g}"
-            print_row(name, method, f"{bases:,}", f"{producing:.2f}", f"{checking:.2f}", speed)
+def searches(path):
+    print_header("Instance", "Producing the ladder, s", "Checking, s", "Estimate, s")
+    for name, system in searched_systems():
+        _, producing = timed(lambda s=system: exactbound.certify(s, method="ladder", output=path))
+        checking = check(path, "ladder")
+        (claim,) = (claim for claim in parser.read(path).claims if claim.method == "ladder")
+        print_row(name, f"{producing:.2f}", f"{checking:.2f}", f"{seconds_to_check(claim):.2f}")
 
 
-def polynomial_time(path):
-    print_header("Instance", "Size, MB", "Producing, s", "Checking `lattice`, s")
-    for name, system in [*real(LARGE), ("random 100,000 × 20", drawn(100_000, 20))]:
-        _, producing = timed(lambda s=system: exactbound.certify(s, method="lattice", output=path))
-        size = f"{path.stat().st_size / 1e6:.2f}"
-        print_row(name, size, f"{producing:.2f}", f"{check(path, 'lattice'):.2f}")
+def large_files(path):
+    print_header("Instance", "Nonzeros a row", "MB", "Writing, s", "Reading and checking, s")
+    claims = [{"method": "bitlength", "norm_squared": None, "log2_norm": 10**30}]
+    for rows, dimension, nonzeros in LARGE_SHAPES:
+        system = drawn(rows, dimension, nonzeros, denominator=1000)
+        model = StepModel.of(system)
+        _, writing = timed(lambda s=system, m=model: write_certificate(path, s, m, claims))
+        size, checking = path.stat().st_size / 1e6, check(path, "bitlength")
+        times = f"{writing:.2f}", f"{checking:.2f}"
+        print_row(f"{rows:,} × {dimension:,}", f"{nonzeros:,}", f"{size:.1f}", *times)
 
 
 def check(path, method):
     result, seconds = timed(lambda: exactbound.verify(path, method=method))
-    assert result.holds
+    result.require()
     return seconds
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
-        enumerations(Path(folder, "certificate.json"))
+        searches(Path(folder, "certificate.json"))
         print()
-        polynomial_time(Path(folder, "certificate.json"))
+        large_files(Path(folder, "certificate.json"))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from .arithmetic import Integers, dot, primitive, root_up
 from .errors import require
 from .instance import Instance
+from .progress import Report, reported
 
 
 class Line(NamedTuple):
@@ -26,7 +27,7 @@ class Line(NamedTuple):
         return tuple([nonzero.get(column, 0) for column in range(dimension)])
 
 
-def overshoots_squared(instance: Instance) -> dict[Line, Fraction]:
+def overshoots_squared(instance: Instance, report: Report) -> dict[Line, Fraction]:
     """u² for each line: the largest over its sides of u = max(0, b + W|a|²)/|a|.
 
     Over-relaxed projections have λ/(2 − λ) times that u.
@@ -36,7 +37,7 @@ def overshoots_squared(instance: Instance) -> dict[Line, Fraction]:
         require(instance.relaxation < 2, "reflections need not be bounded")
         factor = instance.relaxation / (2 - instance.relaxation)
     overshoots: dict[Line, Fraction] = {}
-    for side in instance.sides:
+    for side in reported(report, "rows", instance.sides):
         line = Line(side.columns, primitive(side.values.numerators))
         landing = side.b + instance.size_past_wall() * side.norm_squared
         overshoot = (factor * max(landing, Fraction(0))) ** 2 / side.norm_squared

@@ -11,6 +11,7 @@ from .claim import Claim
 from .errors import Malformed
 from .fields import Fields, Value
 from .instance import ORDERS, RELATIONS, STEPS, Instance, Row
+from .progress import Report, silent
 from .rules import RULES
 
 FORMAT = "exactbound certificate"
@@ -23,8 +24,8 @@ class Certificate(NamedTuple):
     claims: list[Claim]
 
 
-def read(path: Path) -> Certificate:
-    return parse(load(path))
+def read(path: Path, report: Report = silent) -> Certificate:
+    return parse(load(path), report)
 
 
 def load(path: Path) -> object:
@@ -44,7 +45,7 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return unique
 
 
-def parse(data: object) -> Certificate:
+def parse(data: object, report: Report = silent) -> Certificate:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise Malformed("it is not an exactbound certificate")
     with Value(data, "certificate").fields() as fields:
@@ -53,7 +54,7 @@ def parse(data: object) -> Certificate:
         if version not in VERSIONS:
             raise Malformed("this checker knows only versions 1 and 2")
         with fields["instance"].fields() as system, fields["model"].fields() as model:
-            instance = _instance(system, model, version)
+            instance = _instance(system, model, version, report)
         claims: list[Claim] = []
         for claim in fields["claims"].items():
             claims.append(_claim(claim, instance, claims))
@@ -68,10 +69,10 @@ def _claim(value: Value, instance: Instance, earlier: list[Claim]) -> Claim:
         return RULES[method](fields, instance, earlier)
 
 
-def _instance(system: Fields, model: Fields, version: int) -> Instance:
+def _instance(system: Fields, model: Fields, version: int, report: Report) -> Instance:
     start = system["x0"].vector()
     dimension = len(start.numerators)
-    rows = _rows(system, dimension, version)
+    rows = _rows(system, dimension, version, report)
     if not rows or dimension == 0:
         raise Malformed("A must have at least one row and one column")
 
@@ -117,12 +118,13 @@ def _order(model: Fields) -> tuple[str, int | None, Fraction | None]:
     return order, updates.whole(), probability.rational()
 
 
-def _rows(system: Fields, dimension: int, version: int) -> list[Row]:
+def _rows(system: Fields, dimension: int, version: int, report: Report) -> list[Row]:
     left_sides = system["A"].items()
     relations = system["relations"].items(len(left_sides))
     right_sides = system["b"].items(len(left_sides))
     rows = []
     for index, (a, relation, b) in enumerate(zip(left_sides, relations, right_sides)):
+        report("rows", index, len(left_sides))
         if version > 1 and isinstance(a.data, dict):
             columns, values = _sparse(a, dimension)
         else:

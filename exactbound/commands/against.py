@@ -1,6 +1,6 @@
 """Whether a certificate is about the user's own system and runs: `verify --against`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -8,11 +8,13 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from exactbound.certificate import given_names
-from exactbound.checker.instance import ORDERS, Instance
+from exactbound.checker.instance import ORDERS, Instance, Row
 from exactbound.checker.words import exactly
 from exactbound.errors import InputError, at, quoted
 from exactbound.exact.numbers import rational
+from exactbound.readers.options import flag
 from exactbound.steps import StepModel, StepOptions
+from exactbound.support.budget import watched
 from exactbound.system import System
 
 
@@ -31,30 +33,47 @@ class Part(NamedTuple):
     name: str
     certified: Fraction | int | str | None
     wanted: Fraction | str
+    place: str = ""
+    option: str | None = None  # what overrides the source's own value
 
 
 def compare(instance: Instance, system: System, options: Mapping[str, Any]) -> Comparison:
     """`options` holds the keywords that the user gave, for reading, steps and order."""
     stepping = {name: options[name] for name in StepOptions.__annotations__ if name in options}
     model = StepModel.of(system, **stepping)
-    parts = [*_step_parts(instance, system, model, options), *_order_parts(instance, options)]
-    names = given_names(system)
-    both_named = names is not None and instance.column_names is not None
-    compared = ("the rows", *["the columns' names"] * both_named, "the start")
-    compared += tuple(part.name for part in parts)
-
+    parts = [
+        *_name_part(instance, system),
+        _start_part(instance, system, model),
+        *_step_parts(instance, system, model, options),
+        *_order_parts(instance, options),
+    ]
+    compared = ("the rows", *(part.name for part in parts))
     if difference := _row_difference(instance, system):
-        return Comparison(compared, difference)
-    if both_named and names != instance.column_names:
-        return Comparison(compared, "the columns' names differ")
-    for name, certified, wanted in zip(system.column_names, instance.start.entries(), model.start):
-        if certified != _fraction(wanted):
-            part = Part("the start", certified, _fraction(wanted))
-            return Comparison(compared, f"{_difference(part)}, at {name}")
+        return Comparison(compared, difference, _reading_advice(instance, system, options))
     for part in parts:
         if part.certified != part.wanted:
-            return Comparison(compared, _difference(part))
+            return Comparison(compared, _difference(part), _part_advice(part, options))
     return Comparison(compared, None)
+
+
+def _name_part(instance: Instance, system: System) -> Iterator[Part]:
+    names = given_names(system)
+    if names is not None and instance.column_names is not None:
+        j = _first_difference(instance.column_names, names)
+        certified, wanted = instance.column_names[j], names[j]
+        yield Part("the naming of the columns", certified, wanted, f" in column {j + 1}")
+
+
+def _start_part(instance: Instance, system: System, model: StepModel) -> Part:
+    certified, wanted = instance.start.entries(), [_fraction(entry) for entry in model.start]
+    j = _first_difference(certified, wanted)
+    place = f" for {system.column_names[j]}"
+    return Part("the start", certified[j], wanted[j], place, option="start")
+
+
+def _first_difference(left: Sequence[object], right: Sequence[object]) -> int:
+    """Where two lists differ first. They are equal if they agree there."""
+    return next((j for j, (x, y) in enumerate(zip(left, right)) if x != y), 0)
 
 
 def _step_parts(
@@ -64,10 +83,14 @@ def _step_parts(
         yield Part("the kind of step", instance.step, model.kind)
     if "relaxation" in options:
         yield Part("the relaxation", instance.relaxation, _fraction(model.relaxation))
-    is_stated = "step_bound" in options or system.step_bound != 1
+    is_stated = "step_bound" in options or system.origin.states_step_bound or system.step_bound != 1
     if is_stated and model.kind != "projection":
-        certified = "projections" if instance.step == "projection" else instance.step_bound
-        yield Part("the step bound", certified, _fraction(model.step_bound))
+        wanted = _fraction(model.step_bound)
+        if instance.step == "projection":
+            steps = f"steps up to {exactly(wanted)}"
+            yield Part("the step bound", "projections", steps, option="step")
+        else:
+            yield Part("the step bound", instance.step_bound, wanted, option="step_bound")
 
 
 def _order_parts(instance: Instance, options: Mapping[str, Any]) -> Iterator[Part]:
@@ -83,12 +106,19 @@ def _order_parts(instance: Instance, options: Mapping[str, Any]) -> Iterator[Par
     for option, (name, certified) in numbers.items():
         if option in options:
             with at(name):
-                yield Part(name, certified, _fraction(rational(options[option], "decimal")))
+                wanted = rational(options[option], "decimal")
+            yield Part(name, certified, _fraction(wanted))
 
 
 def _difference(part: Part) -> str:
     certified, wanted = (_shown(value) for value in (part.certified, part.wanted))
-    return f"{part.name} differs: the certificate has {certified}, not {wanted}"
+    return f"{part.name} differs: the certificate has {certified}, not {wanted}{part.place}"
+
+
+def _part_advice(part: Part, options: Mapping[str, Any]) -> str | None:
+    if part.option is None or part.option in options:
+        return None
+    return f"If the certificate's runs are the ones you mean, state them with {flag(part.option)}."
 
 
 def _shown(value: Fraction | int | str | None) -> str:
@@ -99,12 +129,52 @@ def _row_difference(instance: Instance, system: System) -> str | None:
     if (len(instance.rows), instance.dimension) != (len(system), system.dimension):
         shape = f"{len(instance.rows)} × {instance.dimension}"
         return f"A is {shape}, not {len(system)} × {system.dimension}"
-    for i, row in enumerate(instance.rows):
-        columns, entries = system.matrix.sparse(i)
-        theirs = columns, (entries, system.denominators[i]), system.relations[i]
-        if (row.columns, row.values, row.relation) != theirs or row.b != _fraction(system.b[i]):
+    for i, row in enumerate(watched(instance.rows, "comparing the rows")):
+        right_side = system.relations[i], _fraction(system.b[i])
+        if not _has_same_entries(row, system) or (row.relation, row.b) != right_side:
             return f"{system.row_name(i)} differs"
     return None
+
+
+def _reading_advice(instance: Instance, system: System, options: Mapping[str, Any]) -> str | None:
+    """Name the reading options that were left out, and that could cause a difference like this."""
+    applicable = system.origin.options
+    left_out = [
+        flag(name)
+        for name in dict.fromkeys(_likely_options(instance, system))
+        if name in applicable and name not in options
+    ]
+    if not left_out:
+        return None
+    return (
+        f"The source was read without {', '.join(left_out)}. "
+        "Give the reading options that the certificate was made with."
+    )
+
+
+def _likely_options(instance: Instance, system: System) -> Iterator[str]:
+    labelled = system.origin.labelled
+    if len(instance.rows) != len(system):
+        yield from ("negative", "multiclass") if labelled else ("label",)
+        yield from ("header", "drop_incomplete", "sheet", "variable")
+    if instance.dimension != system.dimension:
+        yield from ("bias", "multiclass") if labelled else ("label",)
+        yield from ("columns", "ignore")
+    if (len(instance.rows), instance.dimension) != (len(system), system.dimension):
+        return
+    pairs = list(enumerate(instance.rows))
+    if not all(_has_same_entries(row, system) for row in instance.rows):
+        yield from ("positive", "bias") if labelled else ("label", "relation")
+        yield from ("columns", "decimal", "floats")
+    if any(row.b != _fraction(system.b[i]) for i, row in pairs):
+        yield "margin" if labelled else "rhs"
+    if any(row.relation != system.relations[i] for i, row in pairs):
+        yield "ties" if labelled else "relation"
+
+
+def _has_same_entries(row: Row, system: System) -> bool:
+    columns, entries = system.matrix.sparse(row.index)
+    return (row.columns, row.values) == (columns, (entries, system.denominators[row.index]))
 
 
 def _fraction(value: mpq) -> Fraction:

@@ -23,7 +23,7 @@ from exactbound.exact.numbers import Number, rational
 from exactbound.readers.options import ReadOptions, flag
 from exactbound.support.answers import Answer
 from exactbound.support.arrays import Labels
-from exactbound.support.budget import Budget
+from exactbound.support.budget import Budget, required
 from exactbound.support.files import FilePath
 from exactbound.support.keywords import public
 
@@ -136,7 +136,8 @@ def verify(
 
 def _read(path: FilePath) -> parser.Certificate:
     try:
-        return parser.read(Path(path))
+        with required(f"reading {path}", 1) as advance:
+            return parser.read(Path(path), lambda _what, _done, rows: advance(1 / rows))
     except Malformed as error:
         raise InputError(f"{path}: {error}") from None
     except MemoryError:

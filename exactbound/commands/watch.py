@@ -8,7 +8,6 @@ from time import monotonic, thread_time
 from exactbound.checker.claim import Claim
 from exactbound.checker.words import rounded_up
 from exactbound.commands.checking_time import (
-    SEARCHING_METHODS,
     Estimate,
     duration,
     estimate_searches,

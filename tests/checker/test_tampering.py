@@ -9,8 +9,11 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import exactbound
+from exactbound.checker.errors import Malformed
+from exactbound.checker.parser import parse
+from exactbound.checker.progress import silent
 from exactbound.checker.rules import RULES
-from tests.checker.building import FIXTURES, saved
+from tests.checker.building import FIXTURES
 from tests.checker.reference import Instance, dot, fraction, kappa, moved, violated
 
 TINY = Fraction(1, 10**30)
@@ -99,10 +102,10 @@ def is_true(data):
     )
 
 
-def passes(folder, data):
+def passes(data):
     try:
-        return exactbound.verify(saved(folder, data)).holds
-    except exactbound.InputError:
+        return all(claim.fault(silent) is None for claim in parse(data).claims)
+    except Malformed:
         return False
 
 
@@ -117,29 +120,29 @@ def test_the_fixtures_cover_every_method():
 
 
 @pytest.mark.parametrize("name", SINGLE)
-def test_no_false_mutant_passes(tmp_path, name):
+def test_no_false_mutant_passes(name):
     data = SINGLE[name]
-    assert passes(tmp_path, data)
+    assert passes(data)
     assert is_true(data)
     for mutant in (*mutants(data), *with_a_row_changed(data)):
-        assert not passes(tmp_path, mutant) or is_true(mutant), mutant
+        assert not passes(mutant) or is_true(mutant), mutant
 
 
 @pytest.mark.parametrize("name", [n for n in SINGLE if "norm_squared" in SINGLE[n]["claims"][0]])
-def test_a_claim_just_past_the_truth_is_rejected(tmp_path, name):
+def test_a_claim_just_past_the_truth_is_rejected(name):
     data, (claim,) = SINGLE[name], SINGLE[name]["claims"]
     points = Instance(data).reached(claim.get("steps") if claim["method"] == "horizon" else None)
     value = max(dot(x, x) for x in points) - TINY
     if claim["method"] == "witness":
         value = Fraction(claim["norm_squared"]) + TINY
     mutant = {**data, "claims": [claim | {"norm_squared": str(value)}]}
-    assert not passes(tmp_path, mutant)
+    assert not passes(mutant)
 
 
-def test_the_schema_refuses_only_what_the_checker_refuses(tmp_path):
+def test_the_schema_refuses_only_what_the_checker_refuses():
     schema, refused = Draft202012Validator(json.loads(SCHEMA.read_text())), 0
     for mutant in mutants(WHOLE["v1-margin"]):
         if not schema.is_valid(mutant):
             refused += 1
-            assert not passes(tmp_path, mutant)
+            assert not passes(mutant)
     assert refused > 100

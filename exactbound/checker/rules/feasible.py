@@ -3,7 +3,7 @@
 from ..claim import Claim
 from ..errors import require
 from ..fields import Fields
-from ..progress import Report
+from ..progress import Report, reported
 
 
 class Feasible(Claim):
@@ -16,5 +16,5 @@ class Feasible(Claim):
         return "the system has a solution"
 
     def check(self, report: Report) -> None:
-        for row in self.instance.rows:
+        for row in reported(report, "rows", self.instance.rows):
             require(not row.is_violated(self.point), f"the point violates row {row.index + 1}")

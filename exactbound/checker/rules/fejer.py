@@ -8,7 +8,7 @@ from ..arithmetic import square_of_sum_up
 from ..claim import Claim, Enclosure, require_at_least
 from ..errors import require
 from ..fields import Fields
-from ..progress import Report
+from ..progress import Report, reported
 from ..words import norm_bound
 
 
@@ -27,7 +27,7 @@ class Fejer(Claim):
 
     def check(self, report: Report) -> None:
         W = self.instance.size_past_wall()
-        for side in self.instance.sides:
+        for side in reported(report, "rows", self.instance.sides):
             depth = side.dot(self.centre) - side.b
             require(depth >= W * side.norm_squared / 2, "the centre is too shallow")
         radius_squared = self.instance.start.minus(self.centre).norm_squared()

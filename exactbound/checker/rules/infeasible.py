@@ -8,7 +8,7 @@ solution would give 0 ≥ Σy·b, and 0 > Σy·b if some strict row has y > 0. S
 from ..claim import Claim
 from ..errors import require
 from ..fields import Fields
-from ..progress import Report
+from ..progress import Report, reported
 
 
 class Infeasible(Claim):
@@ -23,11 +23,11 @@ class Infeasible(Claim):
     def check(self, report: Report) -> None:
         rows = self.instance.rows
         require(len(self.multipliers) == len(rows), "there must be one multiplier a row")
-        terms = list(zip(self.multipliers, rows))
-        for y, row in terms:
-            require(y >= 0 or row.relation == "=", "a multiplier is negative")
+        terms = [(y, row) for y, row in zip(self.multipliers, rows) if y != 0]
+        for y, row in reported(report, "rows", terms):
+            require(y > 0 or row.relation == "=", "a multiplier is negative")
         require(self.instance.combination(terms).is_zero(), "the rows do not cancel")
 
         right_side = sum(y * row.b for y, row in terms)
-        is_strict = any(y > 0 and row.relation == ">" for y, row in terms)
+        is_strict = any(row.relation == ">" for _, row in terms)
         require(right_side >= 0 if is_strict else right_side > 0, "there is no contradiction")

@@ -68,7 +68,7 @@ class Climber:
     def __init__(self, instance: Instance, report: Report) -> None:
         self.overshoots: dict[Integers, Fraction] = {}  # u²
         self.lengths: dict[Integers, int] = {}  # |p|²
-        for line, u_squared in overshoots_squared(instance).items():
+        for line, u_squared in overshoots_squared(instance, report).items():
             p = line.entries(instance.dimension)
             self.overshoots[p] = u_squared
             self.lengths[p] = line.norm_squared()

@@ -41,7 +41,7 @@ class Lattice(Claim):
 
     def check(self, report: Report) -> None:
         instance = self.instance
-        overshoots = overshoots_squared(instance)
+        overshoots = overshoots_squared(instance, report)
         if self.basis is None:
             m = min(instance.dimension, len(overshoots))
             determinant = Fraction(1)

@@ -11,7 +11,7 @@ from ..arithmetic import Vector
 from ..claim import Claim
 from ..errors import require
 from ..fields import Fields
-from ..progress import Report
+from ..progress import Report, reported
 from ..words import rounded_down, rounded_up
 
 
@@ -35,19 +35,21 @@ class Margin(Claim):
         return f"{margin}, and no run makes more than {rounded_up(self.updates)} updates"
 
     def check(self, report: Report) -> None:
-        smallest = min(row.dot(self.direction) for row in self.instance.rows)
+        rows = reported(report, "rows", self.instance.rows)
+        smallest = min(row.dot(self.direction) for row in rows)
         require(smallest > 0, "a row does not face the direction")
         require(smallest**2 >= self.squared * self.direction.norm_squared(), "a row is closer")
         if self.updates is not None:
-            require(self.updates >= self._most_updates(self.centre), "more updates are possible")
+            most = self._most_updates(self.centre, report)
+            require(self.updates >= most, "more updates are possible")
 
-    def _most_updates(self, z: Vector) -> int:
+    def _most_updates(self, z: Vector, report: Report) -> int:
         self.instance.require_step("constant")
         U = self.instance.step_bound
         # Every row faces the direction, so none is zero, and there are sides.
         drop = min(
             2 * U * (side.dot(z) - side.b) - U**2 * side.norm_squared
-            for side in self.instance.sides
+            for side in reported(report, "rows", self.instance.sides)
         )
         require(drop > 0, "a step need not come closer to the centre")
         # A number of updates is whole, so the bound on it may be rounded down.
