@@ -10,6 +10,7 @@ from exactbound.readers import (
     inequalities,
     instance,
     libsvm,
+    matlab,
     matrix_market,
     mps,
     npy,
@@ -45,7 +46,7 @@ class Format(NamedTuple):
 FORMATS: dict[FormatName, Format] = {
     "npy": Format(npy.read, npy.recognises, (".npy",), ARRAY_OPTIONS),
     "npz": Format(variables.read_npz, variables.recognises_npz, (".npz",), _VARIABLES),
-    "mat": Format(variables.read_mat, variables.recognises_mat, (), _VARIABLES),
+    "mat": Format(variables.read_mat, matlab.recognises, (), _VARIABLES),
     "xlsx": Format(xlsx.read, xlsx.recognises, (".xlsx", ".xlsm"), (*_TEXT_TABLE, "sheet")),
     "mtx": Format(matrix_market.read, matrix_market.recognises, (".mtx", ".mm"), ROW_OPTIONS),
     "json": Format(instance.read, instance.recognises, (".json",), ROW_OPTIONS),

@@ -58,7 +58,9 @@ class _Grid:
             arrays.check_size(self._height, len(self._names))
 
     def table(self) -> Table:
-        names = self._names if self._labels is None else [*self._names, "y"]
+        names = self._names
+        if self._labels is not None:
+            names = [*names, "" if "y" in names else "y"]
         records = self._records(range(self._height))
         return Table(names, records, may_have_marks=False, read_bulk=self._read_bulk)
 

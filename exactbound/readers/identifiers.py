@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import floordiv, mod
 from statistics import median_low
+from typing import TypeVar
 
 from exactbound.matrix import IntegerMatrix
 from exactbound.readers.rows import Rows
@@ -19,6 +20,8 @@ ORDERED = 0.85  # not all: files are put together from batches
 FEWEST_ROWS = 20  # a shorter table may have been typed in the order of a feature
 MISSING_REPEATS = 5  # chance spares so many expected repeats less than once in e⁵ times
 LONG = 100_000
+
+Sortable = TypeVar("Sortable", int, str)
 
 
 def record_numbers(features: Rows, first_leads: bool) -> int | None:
@@ -59,7 +62,8 @@ def _numbers_records(values: Sequence[int], leads: bool) -> bool:
         return True
     if len(values) < FEWEST_ROWS:
         return False
-    return _is_ordered(values) or (leads and median_low(values) >= LONG)
+    ordered = _is_ordered(values) or _is_ordered(map(str, values))  # some are sorted as text
+    return ordered or (leads and median_low(values) >= LONG)
 
 
 def _is_packed(values: Sequence[int]) -> bool:
@@ -70,6 +74,6 @@ def _is_packed(values: Sequence[int]) -> bool:
     return pairs >= MISSING_REPEATS * size * (repeats + 1)
 
 
-def _is_ordered(values: Iterable[int]) -> bool:
+def _is_ordered(values: Iterable[Sortable]) -> bool:
     rises = [before < after for before, after in pairwise(values) if before != after]
     return max(rises.count(True), rises.count(False)) >= ORDERED * len(rises)

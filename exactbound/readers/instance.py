@@ -33,7 +33,7 @@ def read(file: File, options: ReadOptions) -> System | Rows:
     if not isinstance(data, list):
         refuse_options(options, ROW_OPTIONS, 'does not apply: an instance has "relations" and "b"')
         return from_data(data)
-    is_vector = not any(isinstance(entry, list) for entry in data)
+    is_vector = options.get("unasked") and not any(isinstance(entry, list) for entry in data)
     system = from_data({"A": [[entry] for entry in data] if is_vector else data})
     return Rows(system.matrix, system.denominators, system.row_names, system.column_names)
 

@@ -13,6 +13,7 @@ from exactbound.readers.options import ReadOptions, flag, listed
 from exactbound.readers.spelling import TRUTH_VALUES
 
 MAX_CLASSES = 100
+MAX_GRADES = 10  # classes, where some are named by decimals such as 2.5
 
 _DECORATION = re.compile(r"""[\s*'"“”]|\.$|</?[a-z]+>|\x1b\[[\d;]*m""")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
@@ -76,6 +77,9 @@ class Classes:
         """Every class, where each is to play a part of its own."""
         if not 2 <= len(self._first) <= MAX_CLASSES:
             raise self._unchosen(f"; from 2 to {MAX_CLASSES} classes are read without it")
+        fractions = (each for each in self._first if isinstance(each, mpq) and each.denominator > 1)
+        if len(self._first) > MAX_GRADES and any(fractions):
+            raise self._unchosen("; so many decimals look like measurements, not classes")
         self._refuse_near_misses(list(self._first))
         return self.others(None)
 
@@ -104,7 +108,10 @@ class Classes:
             return [(negative, positive)]
         if several:
             return [(None, label) for label in self.ordered()]
-        raise self._unchosen(", or give --multiclass argmax" if len(self._first) > 2 else "")
+        if not 2 < len(self._first) <= MAX_CLASSES:
+            raise self._unchosen("")
+        self._refuse_near_misses(list(self._first))
+        raise self._unchosen(", or give --multiclass argmax")
 
     def _known(self) -> str:
         return listed((quoted(text) for text, _ in self._first.values()), 10) or "none"

@@ -12,6 +12,7 @@ from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.points import Points
 from exactbound.readers.rows import Rows, SparseScaled
 from exactbound.readers.source import File, lines
+from exactbound.readers.spelling import is_number
 from exactbound.support.arrays import Numbered, check_size
 
 _SIGNATURE = re.compile(r"^[ \t]*[^\s#,;:]+[ \t]+(?:qid:\d+[ \t]+)?\d+:[^\s:,;]+(?!\S)", re.M)
@@ -72,6 +73,8 @@ def _points(text: str) -> Iterator[tuple[int, str, dict[int, str]]]:
             with at(f"line {number}"):
                 if ":" in words[0] or "," in words[0]:
                     raise InputError(f"it must start with one label, not {quoted(words[0])}")
+                if len(words) == 1 and not is_number(words[0]):
+                    raise InputError(f"{quoted(words[0])} is no point; start a comment with #")
                 features = _features(words[1:])
             yield number, words[0], features
 

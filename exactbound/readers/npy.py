@@ -18,9 +18,15 @@ def recognises(file: File) -> bool:
 
 def read(file: File, options: ReadOptions) -> Points | Rows:
     array = real_array(file)
-    contents = frames.read(array[:, None] if array.ndim == 1 else array, options)
+    contents = read_array(array, options)
     note_floats(contents, array, options)
     return contents
+
+
+def read_array(array: Any, options: ReadOptions) -> Points | Rows:
+    """One axis will do for b. As A, it could be a row or a column."""
+    is_side = len(array.shape) == 1 and options.get("unasked")
+    return frames.read(array[:, None] if is_side else array, options)
 
 
 def note_floats(contents: Points | Rows, array: Any, options: ReadOptions) -> None:
@@ -31,11 +37,11 @@ def note_floats(contents: Points | Rows, array: Any, options: ReadOptions) -> No
 
 
 def real_array(file: File) -> Any:
-    from numpy.lib.format import read_array
+    from numpy.lib import format as npy_format
 
     try:
         with warnings.catch_warnings(action="ignore"):  # of headers written by Python 2
-            array = read_array(io.BytesIO(file.data), allow_pickle=False)
+            array = npy_format.read_array(io.BytesIO(file.data), allow_pickle=False)
     except Exception as error:  # NumPy's header parser raises many kinds
         raise InputError(f"not a .npy file of numbers: {str(error)[:100]}") from None
     if array.dtype.kind not in "biuf":

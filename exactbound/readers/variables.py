@@ -1,14 +1,13 @@
 """Files of named arrays, MATLAB's .mat and NumPy's .npz: which is A, and which is b or y."""
 
 import io
-import warnings
 import zipfile
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 from exactbound.errors import InputError, at, quoted
-from exactbound.readers import frames
-from exactbound.readers.npy import note_floats
+from exactbound.readers import frames, matlab
+from exactbound.readers.npy import note_floats, read_array
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.points import Points
 from exactbound.readers.rows import RightSide, Rows
@@ -22,12 +21,6 @@ def recognises_npz(file: File) -> bool:
     """A zip archive whose first member, named from byte 30 on, is an array."""
     length = int.from_bytes(file.data[26:28], "little")
     return file.data.startswith(b"PK\x03\x04") and file.data[30 : 30 + length].endswith(b".npy")
-
-
-def recognises_mat(file: File) -> bool:
-    """Version 4 has no signature. A .mat file of text, as from save -ascii, is a table."""
-    signed = file.data.startswith(b"MATLAB") and file.data[126:128] in (b"IM", b"MI")
-    return signed or (file.suffix == ".mat" and b"\0\0" in file.data[:20])
 
 
 def read_npz(file: File, options: ReadOptions) -> Points | Rows:
@@ -49,18 +42,7 @@ def read_npz(file: File, options: ReadOptions) -> Points | Rows:
 
 
 def read_mat(file: File, options: ReadOptions) -> Points | Rows:
-    from scipy.io import loadmat
-
-    if file.data.startswith(b"MATLAB 7.3"):
-        raise InputError("a version 7.3 file is HDF5; in MATLAB, save it again with -v7")
-    try:
-        with warnings.catch_warnings(action="error"):  # of a variable that could not be read
-            variables = dict(_fields(loadmat(io.BytesIO(file.data))))
-    except Exception as error:  # SciPy's parser raises many kinds
-        raise InputError(
-            f"not a .mat file as save -v7 writes it, or damaged: {str(error)[:100]}"
-        ) from None
-    return _interpret(variables, options)
+    return _interpret(dict(_fields(matlab.parse(file.data))), options)
 
 
 def _fields(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -78,7 +60,10 @@ def _fields(variables: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
 def _checked(array: Any) -> Any:
     """SciPy trusts the indices in a file unless it is asked to check them."""
     if hasattr(array, "check_format"):
-        array.check_format(full_check=True)
+        try:
+            array.check_format(full_check=True)
+        except ValueError as error:
+            raise InputError(f"a sparse matrix in it is damaged: {error}") from None
     return array
 
 
@@ -93,7 +78,7 @@ def _interpret(variables: Variables, options: ReadOptions) -> Points | Rows:
         contents.classes.where = f"the variable {label}"
     else:
         with at(f"the variable {quoted(name)}"):
-            contents = frames.read(matrix if len(matrix.shape) != 1 else matrix[:, None], options)
+            contents = read_array(matrix, options)
     if isinstance(contents, Rows):
         if isinstance(rhs, str) and rhs in variables:
             contents.right_side = _right_side(variables, rhs, options)

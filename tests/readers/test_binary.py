@@ -86,7 +86,7 @@ def test_npy_integers_and_shortest_decimals(read):
         (npy([[1, np.inf]]), "row 1, column 2: 'inf' is NaN or infinite"),
         (npy([[1j]]), "complex128, not real numbers"),
         (npy([[Fraction(1)]]), "not a .npy file of numbers"),
-        (npy([[[1, 2]]]), "two axes"),
+        (npy([1, 2]), "two axes"),
         (npy([[1]]).replace(b"(1, 1), }" + b" " * 12, b"(1000000000000, 1), }"), "not a .npy"),
     ],
     ids=range(5),

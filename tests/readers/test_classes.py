@@ -81,6 +81,7 @@ def test_any_other_source_gives_one_system():
     ("y", "options", "message"),
     [
         (["oak", "elm", "Oak"], {}, "'Oak' is nearly the label 'oak'"),
+        ([i / 2 for i in range(11)], {}, "look like measurements"),
         (range(101), {}, "from 2 to 100 classes"),
         ([1, 1], {"multiclass": "argmax"}, "does not hold two labels but 1"),
         ([1, 2, 3], {"multiclass": "argmax", "positive": 1}, "does not go with --multiclass"),

@@ -140,3 +140,8 @@ def test_a_slip_of_case_makes_no_new_class(refusal, labels, options):
 def test_case_parts_the_letters_of_an_alphabet(read):
     system = read("".join(f"1,{each}\n" for each in "aAbBcCdDeEfF"), label=2, positive="a", bias=0)
     assert system.numerators == ((1,), *[(-1,)] * 11)
+
+
+def test_a_feature_may_be_named_y():
+    frame = pd.DataFrame({"x": [1, 2], "y": [3, 4]})
+    assert labelled(frame, [1, 0], columns="y", bias=0).numerators == ((3,), (-4,))

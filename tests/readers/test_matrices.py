@@ -124,6 +124,7 @@ def test_named_points_and_labels(read):
         (mat(A=A, b=B[:2]), {}, "A has 3 rows, but b from the variable b has 2"),
         (mat(title="text"), {}, "no matrix"),
         (mat(A=A)[:-9], {}, "damaged"),
+        (saved(scipy_io.savemat, {"A": A}).replace(b"\x09\0\0\0", b"\x0e\0\0\0"), {}, "damaged"),
         (b"MATLAB 7.3".ljust(126) + b"IM", {}, "save it again with -v7"),
         (saved(np.savez, A=np.array([Fraction(1)])), {}, "not a .npz file of numbers"),
         (
@@ -132,7 +133,7 @@ def test_named_points_and_labels(read):
             "damaged",
         ),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_bad_named_arrays(refusal, data, options, message):
     assert message in refusal(data, **options)
@@ -159,6 +160,11 @@ def test_a_right_side_in_its_own_file(tmp_path, data):
     assert rows(load(A, rhs=tmp_path / "b", relation="=")) == WHOLE
 
 
+def test_a_mat_file_that_unpacks_past_the_limit(refusal, monkeypatch):
+    monkeypatch.setattr("exactbound.readers.source.MAX_BYTES", 2**20)
+    assert "past the limit of 1 MiB" in refusal(mat(A=np.zeros((400, 400))))
+
+
 def test_bad_right_sides_and_relations(refusal, tmp_path):
     (path := tmp_path / "b").write_text("5 6\n7 8\n")
     assert "--rhs: " in refusal("1,2\n", rhs=path)
@@ -176,3 +182,11 @@ def test_the_relation_changes_the_problem(read):
     assert not feasible(read(text, relation="=")).feasible
     assert rows(read(text, relation="<="))[0] == ([-1, -1], ">=", -2)
     assert rows(read("[[1, 2]]", relation="=", rhs=[3])) == [([1, 2], "=", 3)]
+
+
+def test_convert_does_not_write_over_the_right_side(cli, tmp_path):
+    (tmp_path / "A.csv").write_text("1,2\n")
+    (side := tmp_path / "b.txt").write_text("3\n")
+    assert cli("convert", tmp_path / "A.csv", "--rhs", side, "--relation", "=").json["b"] == ["3"]
+    assert cli("convert", tmp_path / "A.csv", "--rhs", side, "-o", side).status == 2
+    assert side.read_text() == "3\n"

@@ -56,6 +56,7 @@ def test_verdicts(read, text, verdict):
         ("a,b,c\n1,2,3\n", "column 2 (b) could be the right side"),
         ("tri V-representation\n" + PARALLEL, "V-representation"),
         ("the nonnegative orthant\n" + PARALLEL, "line 1: nonnegative could be a keyword"),
+        ("title\n1 1:1\n0 1:2\n", "line 1: 'title' is no point"),
         ("x <= y, z <= 1\n", "one inequality a line"),
         ("0 <= x, y >= 1\n", "one inequality a line"),
         ("x >= 1,5y <= 2\n", "write decimals with a point"),
