@@ -136,7 +136,7 @@ class Columns:
         return InputError(
             f"column {self.shown(column)} {evidence}: leave it out with "
             f"--ignore {self.option_for(column)}, "
-            f"or keep it with --columns {_ranges(self._features)}"
+            f"or keep it with --columns {_ranges(self._features, self.names)}"
         )
 
     def _ignored(self, options: ReadOptions) -> list[int]:
@@ -170,16 +170,17 @@ class Columns:
         return counts or name.lower().startswith("unnamed: 0")
 
 
-def _ranges(columns: Sequence[int]) -> str:
-    """Columns as --columns takes them.
+def _ranges(columns: Sequence[int], names: Sequence[str]) -> str:
+    """Columns as --columns takes them. A lone number would lose to a column of that name.
 
-    >>> _ranges([0, 1, 2, 4])
-    '1-3,5'
+    >>> _ranges([0, 1, 2, 4], []), _ranges([0], ["0", "1"])
+    ('1-3,5', '1-1')
     """
     ranges = []
     for _, run in groupby(enumerate(columns), key=lambda pair: pair[1] - pair[0]):
-        first, *others = (column + 1 for _, column in run)
-        ranges.append(f"{first}-{others[-1]}" if others else str(first))
+        numbers = [str(column + 1) for _, column in run]
+        alone = len(numbers) == 1 and numbers[0] not in names
+        ranges.append(numbers[0] if alone else f"{numbers[0]}-{numbers[-1]}")
     return ",".join(ranges)
 
 

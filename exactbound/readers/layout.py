@@ -28,7 +28,8 @@ def find_table(
     names = names[: head.width] or [""] * head.width
     notes = [] if any(names) else ["no header"]
     titles = sample[: start if header is None else header]
-    check_titles([*comments, *titles], options, unit, spaced, has_header=header is not None)
+    above = sample[:start] if spaced else titles
+    check_titles([*comments, *above], options, unit, spaced, has_header=header is not None)
     if titles:
         notes.append(f"title skipped ({unit} {listed((line for line, _ in titles), 3)})")
     body = [cells for _, cells in sample[start:] if head.fits(cells)]

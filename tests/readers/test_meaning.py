@@ -51,6 +51,7 @@ def test_verdicts(read, text, verdict):
         ("The vertices of a tetrahedron\n" + NUMBERS.replace(" ", ","), "--no-header"),
         ("# name: A\n# type: matrix\n1\n# name: b\n# type: matrix\n2\n", "several of Octave's"),
         ("Ax <= b\nx,b\n1,2\n", "--relation"),
+        ("Ax <= b\n" + NUMBERS, "--relation"),
         ("# each row: a·x = 0\n" + NUMBERS, "--relation"),
         ("row,col,value\n" + NUMBERS.replace(" ", ",")[6:], "--columns"),
         ("a,b,c\n1,2,3\n", "column 2 (b) could be the right side"),
