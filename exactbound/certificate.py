@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from gmpy2 import mpq
 
@@ -12,7 +12,7 @@ from exactbound.checker import parser
 from exactbound.checker.errors import Malformed
 from exactbound.errors import InputError
 from exactbound.exact.numbers import Vector, rational
-from exactbound.steps import StepKind, StepModel
+from exactbound.steps import OrderName, StepKind, StepModel
 from exactbound.support.budget import progress
 from exactbound.support.files import FilePath, replacing
 from exactbound.system import System
@@ -21,8 +21,6 @@ VERSION = 2
 # A row of at least this length is written by its nonzero entries, if they are one in 4 or fewer.
 SHORTEST_SPARSE_ROW = 32
 SPARSITY = 4
-
-OrderName = Literal["any", "epochs", "most-violated", "random"]
 
 # A "method" and that method's fields. An mpq or mpz is written as text, and an int, which is
 # for counts and indices alone, as a JSON integer.

@@ -13,6 +13,14 @@ from exactbound.support import arrays
 from exactbound.system import Side, System, checked_step_bound
 
 StepKind = Literal["bounded", "constant", "projection"]
+OrderName = Literal["any", "epochs", "most-violated", "random"]
+
+ORDERS_IN_WORDS: dict[OrderName, str] = {
+    "any": "in any order",
+    "epochs": "in passes that each visit every row once",
+    "most-violated": "always a farthest one",
+    "random": "each drawn uniformly at random",
+}
 
 
 class StepOptions(TypedDict, total=False):
@@ -83,18 +91,25 @@ class StepModel:
             raise InputError(f"a step of size {brief(eta)} on row {side.row + 1} is not legal here")
         return moved(x, eta / side.denominator, side.numerators)
 
-    def describe(self) -> str:
+    def describe(self, order: OrderName = "any") -> str:
         """The model as a clause that follows "every run that"."""
-        origin = "0"
-        if any(self.start):
-            entries = ", ".join(map(brief, self.start))
-            origin = f"({entries})" if len(entries) <= 60 else "the given x₀"
-        size = {
+        updates = f"updates violated rows, {ORDERS_IN_WORDS[order]}"
+        return f"starts at {self.start_in_words} and {updates}, {self.steps_in_words}"
+
+    @property
+    def start_in_words(self) -> str:
+        if not any(self.start):
+            return "0"
+        entries = ", ".join(map(brief, self.start))
+        return f"({entries})" if len(entries) <= 60 else "the given x₀"
+
+    @property
+    def steps_in_words(self) -> str:
+        return {
             "bounded": f"by steps of any size in [0, {brief(self.step_bound)}]",
             "constant": f"by steps of size {brief(self.step_bound)}",
             "projection": f"by projections with relaxation {brief(self.relaxation)}",
         }[self.kind]
-        return f"starts at {origin} and updates violated rows, in any order, {size}"
 
 
 def _start(system: System, given: Any) -> Vector:
@@ -104,7 +119,7 @@ def _start(system: System, given: Any) -> Vector:
     if isinstance(given, str):
         given = given.strip("()[] ").replace(",", " ").split()
     start = arrays.vector(given if hasattr(given, "__len__") else [given], "the start")
-    if start == (0,):
+    if start == (mpq(0),):
         return start * system.dimension
     if len(start) != system.dimension:
         raise InputError(

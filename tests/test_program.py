@@ -54,7 +54,8 @@ def test_small_jobs_load_no_heavy_library(command, instance_file):
     script = f"from exactbound.cli.main import *; execute({arguments}); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script]).decode().split()
     assert "click" in loaded
-    assert not {"numba", "sympy", "numpy", "scipy", "rich"} & set(loaded)
+    assert not {"numba", "sympy", "scipy", "rich"} & set(loaded)
+    assert "numpy" not in loaded or command == "certify"  # it proposes the bounds for orders
 
 
 def test_every_public_name_loads():

@@ -1,27 +1,50 @@
 """The classical bound for a run of at most T steps.
 
-A step of size η on a row with a·x ≤ b adds 2η·a·x + η²|a|² ≤ 2ηb + η²|a|² to |x|². That is convex
-in η, so it is largest at η = 0 or η = U:
-
-    |x|² ≤ |x₀|² + T·max(0, the largest 2Ub + U²|a|²).
+No step adds more than its row's gain to |x − z|², so |x − z|² ≤ |x₀ − z|² + T·(the largest gain).
+For steps up to U, z is 0. Projections do far better about a z that is near every hyperplane.
 """
+
+from contextlib import suppress
 
 from gmpy2 import mpq
 
-from exactbound.bounds.base import Bound, Inapplicable, Problem
-from exactbound.exact.linear import norm_squared
+from exactbound.bounds import orders
+from exactbound.bounds.base import Bound, Inapplicable, Problem, outward
+from exactbound.bounds.gains import gains
+from exactbound.errors import NotDecided
+from exactbound.exact.linear import moved, norm_squared
+from exactbound.exact.numbers import Vector
+from exactbound.exact.rounding import sqrt
 
 
 def bound(problem: Problem) -> Bound:
-    if problem.horizon is None:
+    if (steps := problem.horizon) is None:
         raise Inapplicable("it needs a horizon, the most steps that a run takes")
-    problem.require_step_bound()
-    size = problem.model.step_bound
-    gains = (size * (2 * side.b + size * side.norm_squared) for side in problem.system.sides)
-    gain = max(mpq(0), max(gains, default=0))
-    return Bound(
-        "horizon",
-        f"{problem.hypotheses}, for at most {mpq(problem.horizon)} steps",
-        norm_squared(problem.model.start) + problem.horizon * gain,
-        evidence={"steps": problem.horizon},
-    )
+    hypotheses = f"{problem.hypotheses}, for at most {mpq(steps)} steps"
+    start = problem.model.start
+    if problem.model.kind != "projection":
+        square = norm_squared(start) + steps * problem.shared(largest_gain)
+        return Bound("horizon", hypotheses, square, evidence={"steps": steps}, horizon=steps)
+    reach = {z: _reach_squared(problem, z, steps) for z in [_origin(problem), start]}
+    with suppress(Inapplicable, NotDecided):
+        centre = orders.central_point(problem)
+        reach[centre] = _reach_squared(problem, centre, steps)
+    centre = min(reach, key=reach.__getitem__)
+    evidence = {"steps": steps, "centre": centre}
+    return Bound("horizon", hypotheses, reach[centre], evidence=evidence, horizon=steps)
+
+
+def largest_gain(problem: Problem) -> mpq:
+    """The most that one step adds to |x|²."""
+    return max(gains(problem.system, problem.model, _origin(problem)))
+
+
+def _origin(problem: Problem) -> Vector:
+    return (mpq(0),) * problem.system.dimension
+
+
+def _reach_squared(problem: Problem, centre: Vector, steps: int) -> mpq:
+    near = norm_squared(centre)
+    far = norm_squared(moved(problem.model.start, mpq(-1), centre))
+    far += steps * max(gains(problem.system, problem.model, centre))
+    return outward(near + 2 * sqrt(near * far, "up") + far)

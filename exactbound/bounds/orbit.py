@@ -26,6 +26,7 @@ def bound(problem: Problem) -> Bound:
         orbit.farthest.norm_squared,
         ranges=orbit.ranges,
         evidence={"states": orbit.states, "horizon": orbit.horizon},
+        horizon=orbit.horizon,
     )
 
 

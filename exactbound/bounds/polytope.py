@@ -87,7 +87,7 @@ def _greatest_norm_squared(chart: Chart, corners: list[Integers]) -> mpq:
     """With an orthogonal basis e, |x|² = |x₀|² + Σ y_i·(2·x₀·e_i + y_i·|e_i|²)."""
     terms = [(2 * dot(chart.start, axis), norm_squared(axis)) for axis in chart.basis]
     return norm_squared(chart.start) + max(
-        sum(y * (linear * w + y * square) for y, (linear, square) in zip(ys, terms)) / w**2
+        dot(ys, (linear * w + y * square for y, (linear, square) in zip(ys, terms))) / w**2
         for *ys, w in corners
     )
 

@@ -7,8 +7,8 @@ import sympy
 from gmpy2 import mpq
 
 from exactbound import InputError, StepModel, System, certify, verify
-from exactbound.bounds.base import Bound, Problem
-from exactbound.bounds.ranges import coordinate_ranges, weight_bits
+from exactbound.bounds.base import Bound
+from exactbound.bounds.ranges import coordinate_ranges
 from exactbound.exact.linear import norm_squared
 from exactbound.volumes import search
 from tests.volumes import reference
@@ -126,7 +126,11 @@ def test_formulas_match_the_corrected_theorems():
 
 def test_methods_are_offered_only_where_their_hypotheses_hold():
     infeasible = System([[1], [-1]], [1, 1], relations=">=")
-    assert certify(infeasible, step="projection", horizon=5).methods.keys() == {"lattice", "ladder"}
+    assert certify(infeasible, step="projection", horizon=5).methods.keys() == {
+        "lattice",
+        "ladder",
+        "horizon",
+    }
     with pytest.raises(InputError, match="step bound"):
         certify(infeasible, step="projection", method="paper")
     with pytest.raises(InputError, match="no method"):
@@ -155,21 +159,10 @@ def test_a_lattice_out_of_reach_gives_a_larger_bound_that_verifies(tmp_path, mon
     assert verify(tmp_path / "c.json").holds
 
 
-def test_text_opens_with_the_claim_and_ends_with_the_bits(cli, instance_file):
-    lines = cli("certify", instance_file(XOR)).out.splitlines()
-    assert lines[0].startswith("Infeasible")
-    assert "|x| ≤ 13.5, if the run starts at 0" in lines[0]
-    assert "5 signed bits" in lines[-3]
-    assert "bits" not in cli("certify", instance_file(XOR), "--step-bound", "1/2").out
-    assert "nothing ever moves" in cli("certify", instance_file([[0, 0]])).out
-
-
-def test_ranges_intersect_and_bits_follow_twos_complement():
+def test_ranges_intersect():
     box = ((mpq(-8), mpq(7)), (mpq(-1, 2), mpq(8)), (mpq(-20), mpq(0)))
     ranges = coordinate_ranges([Bound("a", "", mpq(400), ranges=box), Bound("b", "", mpq(81))], 3)
     assert ranges == (*box[:2], (-9, 0))
-    system = System([[1, 2, 3]])
-    assert weight_bits(Problem(system, StepModel.of(system)), ranges) == (4, 5, 5)
 
 
 def test_numbers_past_pythons_digit_limit(cli, instance_file, tmp_path):

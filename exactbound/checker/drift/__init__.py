@@ -1,0 +1,1 @@
+"""What the rules `epochs`, `most-violated` and `random` share. Begin with `theorem.py`."""
