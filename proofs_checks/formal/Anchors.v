@@ -36,7 +36,7 @@ Qed.
 
 Theorem anchor_proof : anchor_statement a b.
 Proof.
-move=> steps z Q slack P r ρ x T pP r0 Qr moves anchors.
+move=> steps z Q slack P r ρ x T pP r0 Qr [moves anchors].
 pose off t := ‖outside P (x t - z)‖²; pose C := ‖x 0%N - z‖².
 have from_anchor t K : (t <= T)%N -> C <= K -> (forall s, (s < t)%N -> off s + r <= K) ->
     ‖x t - z‖² <= K + slack.
@@ -77,7 +77,9 @@ Qed.
 
 Theorem most_violated_proof : most_violated_statement a b.
 Proof.
-move=> steps z δ g x T a0 g0 gains threshold moves t tT; rewrite -[t]muln1.
+move=> steps z δ g x T a0 g0 gains threshold moves.
+split=> [t /moves[i on_i _]|t tT]; first by right; exists i.
+rewrite -[t]muln1.
 apply: (anchored_at_looks (Q := fun y => forall i, distance a b i y <= δ)) => // j jt.
 rewrite !muln1 /=; have [i on_i farthest] := moves j (leq_trans jt tT).
 have λ2 : relaxation steps < 2.

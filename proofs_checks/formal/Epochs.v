@@ -258,12 +258,21 @@ Section Statements.
 Variables (R : rcfType) (n : nat) (I : finType) (a : I -> vector R n) (b : I -> R).
 Variables (m : nat) (row : I -> 'I_m).
 
+Lemma visits_return steps z Q slack x T :
+  (epochs a b row steps x T -> anchored z Q slack x T) ->
+  epochs a b row steps x T -> returns a b steps z Q slack x T.
+Proof.
+move=> anchors /[dup] /anchors anchored_run [visited _ visits]; split=> // t /visits.
+by case=> [[i _ on_i]|[stays _]]; [right; exists i | left].
+Qed.
+
 Theorem epochs_constant_proof : epochs_constant_statement a b row.
-Proof. by move=> U z g o x T opposite; apply: constant_passes. Qed.
+Proof. by move=> U z g o x T opposite U0 g0 gains offsets; apply/visits_return/constant_passes. Qed.
 
 Theorem epochs_projection_proof : epochs_projection_statement a b row.
 Proof.
 move=> λ z s M Γ x T opposite /=; rewrite [λ * \sum_k _]mulr_sumr mulr_suml -sq_row.
-exact: projection_passes.
+move=> a0 λ2 s0 residuals symmetric Γ0 squares cosines.
+by apply: visits_return; apply: projection_passes squares cosines.
 Qed.
 End Statements.

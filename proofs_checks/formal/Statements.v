@@ -1,11 +1,16 @@
 (* Everything that is machine-checked, with every definition that it uses. The other files hold
    only proofs: Coq checks that each X_statement below has an X_proof that assumes nothing.
 
-   How to read it. "f x y" is f(x, y), and "H -> K -> C" is "if H and K, then C". "t *: x" is a
-   number times a vector, "x *m P" a row vector times a matrix, "x ^+ k" a power, and "k%:R" the
-   whole number k as a real. "i :: B" is the list B with i put first, and [::] is the empty list.
-   Division by 0 gives 0. The Variables of a Section are arbitrary: each statement is "for all" of
-   them. R is any real closed field, such as the real numbers. *)
+   How to read it
+     f x y                 f(x, y)                   t *: x        a number times a vector
+     H -> K -> C           if H and K, then C        x *m P        a row vector times a matrix
+     /\  \/  ~~            and, or, not              x 0 j         entry j of the row vector x
+     exists2 y, H & K      some y has H and K        t ^+ k        a power
+     'I_m                  {0, ..., m - 1}           t⁺            max(0, t)
+     finType               any finite set            k%:R, k%:~R   a whole number, as a real
+     i :: B,  [::]         i and then B; no items    (...)%N       in whole numbers
+   Division by 0 gives 0. Each statement holds for all values of the Variables of its Section.
+   R is any real closed field, such as the real numbers. *)
 From mathcomp Require Import all_ssreflect all_algebra.
 Set Implicit Arguments. Unset Strict Implicit. Unset Printing Implicit Defensive.
 Local Open Scope ring_scope.
@@ -35,6 +40,7 @@ Definition basis B := independent B /\ forall i, ~~ independent (i :: B).
 Definition bounds_kappa k :=
   0 <= k /\ forall B, basis B -> \prod_(i <- B) ‖p i‖² <= k ^+ 2 * gram B.
 Definition whole (x : vector R n) := forall j, exists z : int, x 0 j = z%:~R.
+(* The matrix of an orthogonal projection. *)
 Definition projector (P : 'M[R]_n) := P^T = P /\ P *m P = P.
 End Vectors.
 
@@ -63,6 +69,7 @@ Definition step_on steps i y y' := 0 <= violation i y /\ exists2 η, y' = y + η
   end.
 Definition step steps y y' := exists i, step_on steps i y y'.
 
+(* U, or 0 for projections; and λ, or 1 for other steps. *)
 Definition step_bound steps := match steps with Bounded U | Constant U => U | _ => 0 end.
 Definition relaxation steps := if steps is Projection λ then λ else 1.
 
@@ -97,6 +104,7 @@ Definition lines_cover steps := relaxation steps < 2 /\ (forall l, 0 <= u l) /\
 
 (* The squared sine of the angle between line l and the span of B. *)
 Definition sine2 l B := gram p (l :: B) / (‖p l‖² * gram p B).
+(* The ladder's recursion along B, from its last item to its first. *)
 Fixpoint radius q B : R :=
   if B is l :: B' then
     let r := radius q B' in let v := u l + q * r in let c := √ (1 - sine2 l B') in
@@ -137,6 +145,7 @@ Definition centred_statement := forall steps z (has : seq I -> R -> Prop) N x T,
 
 (** paper and bitlength: Amaldi and Hauser's theorems, corrected. √(8^n) is their 2^(3n/2). *)
 
+(* (y, t); and the rows (a, -b) together with (0, 1). Below, A bounds the lengths of the rows. *)
 Definition append y (t : R) : vector R (n + 1) := row_mx y (const_mx t).
 Definition lifted (i : option I) := if i is Some i then append (a i) (- b i) else append 0 1.
 
@@ -149,12 +158,13 @@ Definition theorem_7_1_statement := forall U A k x T,
   (forall i, ‖lifted i‖ <= A) -> bounds_kappa lifted k -> run (step (Bounded U)) x T ->
   ‖x T‖ <= 2 * max (‖append (x 0%N) 1‖) (1 + max U 1 * A * (k * √ (8 ^+ (n + 1)) + 1)).
 
+(* The binary digits of a whole number, and the bits of a fraction in lowest terms. *)
 Definition digits (k : nat) := if k is 0%N then 0%N else (trunc_log 2 k).+1.
 Definition bits (t : rat) := (digits `|numq t| + digits `|denq t| + 1)%N.
 (* Each side is one of the rational rows A k · x >= c k, or its opposite. *)
 Definition sides_from m (A : 'I_m -> vector rat n) (c : 'I_m -> rat) :=
   forall i, exists k (s : bool),
-  a i = (-1) ^+ s *: map_mx ratr (A k) /\ b i = (-1) ^+ s * ratr (c k).
+    a i = (-1) ^+ s *: map_mx ratr (A k) /\ b i = (-1) ^+ s * ratr (c k).
 
 Definition corollary_6_2_statement := forall m A U x T,
   sides_from A (fun=> 0) -> 0 <= U -> run (step (Bounded U)) x T ->
@@ -171,14 +181,18 @@ Definition bound_7_2_statement := forall m A c U x T,
 (** epochs and most-violated *)
 
 (* Up to time T, ‖x - z‖² is within the slack of its value at an anchor: at the start, or at an
-   earlier time in Q. Each order below has a Q and a slack; anchor_statement then gives a bound. *)
+   earlier time in Q. *)
 Definition anchored z (Q : vector R n -> Prop) slack x T := forall t, (t <= T)%N ->
   exists2 s, s = 0%N \/ (s < t)%N /\ Q (x s) & ‖x t - z‖² <= ‖x s - z‖² + slack.
 
-(* P projects on a space L. A side is inner if it lies in L. *)
+(* Each order below gives this, for its own Q and slack, and anchor_statement then gives a bound. *)
+Definition returns steps z Q slack x T :=
+  run (fun y y' => y' = y \/ step steps y y') x T /\ anchored z Q slack x T.
+
+(* P projects on a space L. A side is inner if it lies in L, and else z must lie deep in it. *)
 Definition anchor_statement := forall steps z (Q : vector R n -> Prop) slack P r ρ x T,
   projector P -> 0 <= r -> (forall y, Q y -> ‖(y - z) *m P‖² <= r) ->
-  run (fun y y' => y' = y \/ step steps y y') x T -> anchored z Q slack x T ->
+  returns steps z Q slack x T ->
   ((forall i, a i *m P = a i) ->
    ‖x T - z‖² <= max (‖x 0%N - z‖²) (‖x 0%N - z‖² - ‖(x 0%N - z) *m P‖² + r) + slack) /\
   (0 <= ρ -> r + slack <= ρ ^+ 2 ->
@@ -196,7 +210,7 @@ Definition most_violated_statement := forall steps z δ g x T,
   | Constant U => forall i, gain steps z i <= 2 * U * δ * ‖a i‖
   | Projection λ => λ < 2 /\ forall i, 2 * distance i z <= (2 - λ) * δ
   end ->
-  run (farthest_step steps) x T -> anchored z (fun y => forall i, distance i y <= δ) g x T.
+  run (farthest_step steps) x T -> returns steps z (fun y => forall i, distance i y <= δ) g x T.
 
 Section Epochs.
 (* There are m rows, and side i belongs to row i. Two sides of one row are opposite. *)
@@ -218,8 +232,9 @@ Definition epochs_constant_statement := forall U z (g : 'I_m -> R) (o : I -> R) 
   (forall i, U * (\sum_(j | row j != row i) (a i · a j)⁺) <= o i) ->
   let G := \sum_k g k in
   let Q y := \sum_i (violation i y - o i)⁺ <= G / (2 * U) in
-  epochs (Constant U) x T -> anchored z Q (2 * G) x T.
+  epochs (Constant U) x T -> returns (Constant U) z Q (2 * G) x T.
 
+(* M bounds the cosines between different rows, and may have 0 on its diagonal. *)
 Definition epochs_projection_statement := forall λ z (s : 'I_m -> R) (M : 'I_m -> 'I_m -> R) Γ x T,
   sides_of_rows -> (forall i, a i != 0) -> 0 < λ < 2 ->
   (forall k, 0 <= s k) -> (forall i, distance i z <= s (row i)) ->
@@ -227,7 +242,7 @@ Definition epochs_projection_statement := forall λ z (s : 'I_m -> R) (M : 'I_m 
   (forall i j, row i != row j -> a i · a j / (‖a i‖ * ‖a j‖) <= M (row i) (row j)) ->
   let s2 := \sum_k s k ^+ 2 in
   let Q y := √ (\sum_i (distance i y)⁺ ^+ 2) <= (1 + λ * Γ) * (2 * √ s2 / (2 - λ)) in
-  epochs (Projection λ) x T -> anchored z Q (2 * (λ * s2 / (2 - λ))) x T.
+  epochs (Projection λ) x T -> returns (Projection λ) z Q (2 * (λ * s2 / (2 - λ))) x T.
 End Epochs.
 
 (** The radius r of Q. Multipliers w give a face of a box around Q, and the box gives a radius. *)
@@ -239,6 +254,7 @@ Definition face_statement := forall (w : I -> R) y, (forall i, a i != 0) -> (for
   (forall δ, (forall i, distance i y <= δ) -> height <= δ * (\sum_i w i * ‖a i‖)) /\
   height <= √ (\sum_i (w i * ‖a i‖) ^+ 2) * √ (\sum_i (distance i y)⁺ ^+ 2).
 
+(* The Gram matrix of the axes e has no eigenvalue below σ². Their far faces tilt by f. *)
 Definition box_statement := forall (e f : 'I_n -> vector R n) (w : vector R n) σ y,
   (forall c : vector R n, σ * ‖c‖ <= ‖\sum_k c 0 k *: e k‖) -> √ (\sum_k ‖f k‖²) < σ ->
   (forall k, e k · y <= w 0 k /\ (f k - e k) · y <= w 0 k) ->
@@ -251,6 +267,7 @@ Section Printed.
 Variables (R : rcfType) (n : nat) (I : finType) (p : I -> vector R n).
 Definition longest := \big[max/0]_i ‖p i‖.
 Definition shortest := \big[Num.min/longest]_i ‖p i‖.
+(* The paper's κ(A), and U max|a| (min|a|^rank κ(A) 2^(3n/2) + 1). *)
 Definition kappa :=
   \big[max/0]_(S : {set I} | (S != set0) && independent p (enum S)) (√ (gram p (enum S)))^-1.
 Definition printed_term U :=
@@ -259,6 +276,7 @@ End Printed.
 
 Section Refutations.
 Variable R : rcfType.
+(* The rows of a table; and "some run from 0, with steps of size U, gets past the bound". *)
 Definition table k n (A : seq (seq R)) (i : 'I_k) : vector R n := \row_j (nth [::] A i)`_j.
 Definition passes k n (a : 'I_k -> vector R n) (b : seq R) U bound :=
   exists x T, x 0%N = 0 /\ run (step a (fun i => b`_i) (Constant U)) x T /\ bound < ‖x T‖.
