@@ -8,4 +8,6 @@ To trust one claim, read:
 - the parser: `parser.py` for the file, `fields.py` for its values, `instance.py` for their meaning;
 - `arithmetic.py`;
 - that claim's file in `rules/`, and what it imports.
+
+Each rule states its theorem. The project's docs/ hold the longer proofs.
 """

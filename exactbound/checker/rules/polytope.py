@@ -11,10 +11,8 @@ Theorem. Suppose that
 
 Then every iterate lies in the convex hull of x₀ and all those points z and z + Wd.
 
-Proof. A step first slides along d towards the wall. It could leave its piece only through a facet
-with c·d < 0, which 2 forbids before the wall. So it ends in the piece, or between some z on the
-wall and z + Wd, which by 3 is in the next piece. Either way it ends between its start and a point
-of the hull. ∎
+A step slides along d towards the wall, and may jump past it. Only a facet with c·d < 0 could stop
+the slide, so 2 keeps it in the piece. By 3 the jump ends in the next.
 """
 
 from collections.abc import Collection
