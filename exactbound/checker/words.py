@@ -5,11 +5,12 @@ from decimal import Decimal
 from fractions import Fraction
 from math import ceil, floor
 
-from .arithmetic import bit_size
+from .arithmetic import bit_size, ceil_root
 from .fields import Ranges
 from .instance import Instance
 
 SHORT_BITS = 50
+PLAIN_DIGITS = 7
 RANGES_SHOWN = 8
 ORDER_IN_WORDS = {
     "any": "in any order",
@@ -30,13 +31,29 @@ def rounded_down(value: Fraction | int) -> str:
 def _rounded(value: Fraction | int, to_integer: Callable[[Fraction], int]) -> str:
     if bit_size(value) < SHORT_BITS:
         return str(value)
+    exponent = _magnitude(value) - 7
+    return _decimal(to_integer(value / Fraction(10) ** exponent), exponent)
+
+
+def root_rounded_up(square: Fraction) -> str:
+    """√square, for a positive square, to about four digits."""
+    exponent = _magnitude(square) // 2 - 3
+    return _decimal(ceil_root(ceil(square / Fraction(100) ** exponent)), exponent)
+
+
+def _magnitude(value: Fraction | int) -> int:
+    """About log₁₀ |value|. It decides only how many digits are shown."""
     binary_exponent = value.numerator.bit_length() - value.denominator.bit_length()
-    exponent = binary_exponent * 30103 // 100000 - 7  # log₁₀ 2 is about 0.30103
-    digits = to_integer(value / Fraction(10) ** exponent)
+    return binary_exponent * 30103 // 100000
+
+
+def _decimal(digits: int, exponent: int) -> str:
+    """digits·10^exponent, for digits that are not 0."""
     while digits % 10 == 0:
         digits //= 10
         exponent += 1
-    return f"{Decimal(f'{digits}e{exponent}'):g}"
+    number = Decimal(f"{digits}e{exponent}")
+    return f"{number:f}" if 0 <= number.adjusted() < PLAIN_DIGITS else f"{number:g}"
 
 
 def enclosed(value: Fraction) -> str:
@@ -64,7 +81,8 @@ def column_name(instance: Instance, column: int) -> str:
 
 
 def norm_bound(norm_squared: Fraction) -> str:
-    return f"every iterate has |x|² ≤ {rounded_up(norm_squared)}"
+    bound = f"every iterate has |x|² ≤ {rounded_up(norm_squared)}"
+    return f"{bound} (so |x| ≤ {root_rounded_up(norm_squared)})" if norm_squared > 0 else bound
 
 
 def norm_and_ranges(norm_squared: Fraction, ranges: Ranges) -> str:

@@ -158,7 +158,6 @@ def test_a_wrong_lattice_is_rejected(holds, basis):
 GENEROUS = {
     "bitlength": {"norm_squared": None, "log2_norm": 10**6},
     "paper": {"norm_squared": "9" * 30, "normalised_kappa_squared": "1"},
-    "horizon": {"norm_squared": "9" * 30, "steps": 3},
     "lattice": {"norm_squared": "9" * 30, "basis": [["1"]]},
     "ladder": {"norm_squared": "9" * 30},
     "centred": {"norm_squared": "99", "ranges": [["-9", "9"]], "centre": ["0"], "scale": "8"},

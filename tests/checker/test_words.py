@@ -16,7 +16,7 @@ DOWN, UP = "3.3333333e+19", "3.3333334e+19"
 LONG_WHOLE = int(LONG)
 BOUND = {"norm_squared": str(LONG)}
 RANGES = {**BOUND, "ranges": [[str(LONG), str(LONG)]]}
-BOUND_SAID = f"every iterate has |x|² ≤ {UP}"
+BOUND_SAID = f"every iterate has |x|² ≤ {UP} (so |x| ≤ 5.774e+9)"
 RANGES_SAID = f"{BOUND_SAID} and ({DOWN}) ≤ x ≤ ({UP})"
 MARGIN = {"direction": ["1"], "squared": str(LONG), "centre": None}
 MARGIN_SAID = f"some w ≠ 0 has a·w ≥ γ|w| on every row, with γ > 0 and γ² ≥ {DOWN}"
@@ -29,6 +29,8 @@ def test_long_numbers_are_rounded_outward():
         down, up = Fraction(words.rounded_down(value)), Fraction(words.rounded_up(value))
         assert down <= value <= up <= down + abs(value) / 10**5
         assert Fraction(words.exactly(value)) == value
+        root = Fraction(words.root_rounded_up(abs(value)))
+        assert abs(value) <= root**2 <= abs(value) * Fraction(101, 100)
 
 
 @pytest.mark.parametrize(
@@ -85,10 +87,17 @@ def test_a_statement_says_no_more_than_its_claim(method, fields, said):
     assert claim_of(certificate([[1]]), method, **fields).in_words() == said
 
 
+@pytest.mark.parametrize(
+    ("square", "root"), [(1, "1"), (50, "7.072"), (10**4, "100"), (10**8 + Fraction(1, 9), "10001")]
+)
+def test_a_bound_gives_the_norm_too(square, root):
+    assert words.norm_bound(Fraction(square)).endswith(f"(so |x| ≤ {root})")
+
+
 def test_a_likely_claim_says_so(monkeypatch):
-    claim = claim_of(certificate([[1]]), "ladder", norm_squared="1")
+    claim = claim_of(certificate([[1]]), "ladder", norm_squared="0")
     monkeypatch.setattr(claim, "failure_probability", lambda: Fraction(1, 8))
-    assert claim.in_words() == "except with probability at most 1/8, every iterate has |x|² ≤ 1"
+    assert claim.in_words() == "except with probability at most 1/8, every iterate has |x|² ≤ 0"
 
 
 def test_ranges_that_are_cut_short_say_so():
