@@ -9,7 +9,7 @@ from exactbound.auditing.inference import Reading, readings
 from exactbound.auditing.trace import Trace, unpacked
 from exactbound.bounds.base import Bound
 from exactbound.commands.base import Result, Source, Status, as_system
-from exactbound.commands.run import quick_bound
+from exactbound.commands.quoting import quick_bound
 from exactbound.errors import InputError
 from exactbound.readers import ReadOptions
 from exactbound.steps import StepModel

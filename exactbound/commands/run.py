@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from gmpy2 import mpq
 
-from exactbound.bounds.base import Bound, Problem
-from exactbound.bounds.table import attempt, usual_methods
+from exactbound.bounds.base import Bound
 from exactbound.commands.accounts.run import account
 from exactbound.commands.base import Options, Result, Source, Status, system_and_model
+from exactbound.commands.quoting import bound_for, quick_bound
 from exactbound.errors import InputError, at, import_extra
 from exactbound.exact.numbers import Number, Vector, whole_number
 from exactbound.runs.orders import Order
@@ -30,7 +30,6 @@ from exactbound.system import System, is_violated
 if TYPE_CHECKING:
     from exactbound.commands.replay import StoredWitness
 
-QUICK_SECONDS, LADDER_SECONDS = 0.25, 1.0  # the first is too little to load Numba for
 PLOT_SAMPLES = 1024
 LONGEST_DIGITS = 40_000  # so that a trace can be read back
 # Up to either of these, finding the best iterate costs little.
@@ -174,7 +173,7 @@ def run(
 
 def _exact(request: Request, steps: int, best: bool | None, budget: Budget) -> RunResult:
     rule = request.rule
-    bound = _bound(rule, steps, budget)
+    bound = bound_for(rule, budget, patient=is_long(rule, steps))
     counting = _worth_counting(rule.system, steps) if best is None else best
     with nullcontext() if request.trace is None else writing(request.trace) as visit:
         outcome = follow(
@@ -195,7 +194,7 @@ def _enclosed(request: Request, steps: int, budget: Budget) -> RunResult:
     from exactbound.runs.enclosure import enclose
 
     rule = request.rule
-    bound = _bound(rule, steps, budget)
+    bound = bound_for(rule, budget, patient=is_long(rule, steps))
     found = enclose(rule, steps, budget)
     early: Stop = "time" if budget.expired() else "ended"
     return RunResult(
@@ -213,24 +212,6 @@ def _enclosed(request: Request, steps: int, budget: Budget) -> RunResult:
         enclosure=Enclosure(found.radius, found.peak[0]),
         system=rule.system,
     )
-
-
-def _bound(rule: Rule, steps: int, budget: Budget) -> Bound | None:
-    return quick_bound(rule.system, rule.covering_model, budget, patient=is_long(rule, steps))
-
-
-def quick_bound(
-    system: System, model: StepModel, budget: Budget, patient: bool = False
-) -> Bound | None:
-    """The best bound that comes at once or, if `patient`, in a second. `certify` works longer."""
-
-    def problem(seconds: float) -> Problem:
-        return Problem(system, model, replace(budget.share(0.25), seconds=seconds))
-
-    attempts = attempt(problem(QUICK_SECONDS), usual_methods())
-    if patient and "ladder" in attempts.skipped:
-        attempts.bounds.update(attempt(problem(LADDER_SECONDS), ["ladder"]).bounds)
-    return attempts.best
 
 
 def exceeds(square: mpq, bound: Bound | None) -> bool:

@@ -12,7 +12,7 @@ from exactbound.exact.numbers import Number, Vector, rational, whole_number
 from exactbound.exact.rounding import brief
 from exactbound.runs.orders import ORDERS, SEEDED, SEEDS, Order
 from exactbound.runs.visits import Visits, read_visits
-from exactbound.steps import StepModel
+from exactbound.steps import OrderName, StepModel
 from exactbound.support import arrays
 from exactbound.system import System
 
@@ -154,6 +154,22 @@ class Rule:
         fixed = self.order in ("cyclic", "shuffled", "listed")
         fixed |= self.order == "random" and self.batch == 1
         return fixed and self.model.kind == "projection" and self.unit_rows == 1 and not self.oracle
+
+    @property
+    def fair_order(self) -> OrderName | None:
+        """The order, among those that have bounds of their own, that this run surely follows.
+
+        A seeded generator is not the ideal "random" order, so it has none.
+        """
+        if self.batch > 1 or self.schedule or self.oracle or self.unit_rows > 1:
+            return None
+        if self.order == "most-violated":
+            return "most-violated"
+        if self.visits is not None:
+            starts = range(0, len(self.visits), self.units)
+            passes = (self.visits[start : start + self.units] for start in starts)
+            return "epochs" if all(len(set(rows)) == len(rows) for rows in passes) else None
+        return "epochs" if self.order in ("cyclic", "shuffled") else None
 
     @property
     def phases(self) -> int | None:

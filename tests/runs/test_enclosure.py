@@ -45,7 +45,7 @@ def literal_iterates(system, relaxation, batches):
 
 @pytest.mark.parametrize("order", ["cyclic", "shuffled", "random", None])
 def test_the_exact_run_lies_in_the_enclosure(order, monkeypatch):
-    monkeypatch.setattr("exactbound.commands.run._bound", lambda *_: None)
+    monkeypatch.setattr("exactbound.commands.run.bound_for", lambda *_, patient: None)
     source, rounded = Random(str(order)), 0
     for _ in range(40):
         monkeypatch.setattr(enclosure, "BLOCK_VISITS", source.choice([3, 8, 100]))

@@ -154,7 +154,7 @@ def test_audits_and_long_runs_show_the_bound_that_certify_does():
     system = System([[source.randint(-99, 99) for _ in range(4)] for _ in range(60)])
     best = certify(system).bound
     assert best.method == "ladder"
-    assert audit(system, [[0] * 4]).bound == run(system, steps=20_000).bound == best
+    assert audit(system, [[0] * 4]).bound == run(system, steps=20_000, order="first").bound == best
 
 
 def test_a_small_run_does_not_load_numba(instance_file):
@@ -230,3 +230,25 @@ def test_a_result_prints_as_the_command_does(cli, instance_file):
     printed = cli("run", path, "--steps", 9, "--order", "shuffled", "--seed", 3).out
     assert printed == f"{run(path, steps=9, order='shuffled', seed=3)}\n"
     assert run([[0], [1]], [0, 1], steps=99).stopped == "satisfied"
+
+
+@pytest.mark.parametrize(
+    ("options", "method"),
+    [
+        ({}, "epochs"),
+        ({"order": "shuffled", "step": "projection"}, "epochs"),
+        ({"visits": [*range(40, 0, -1), 1, 2]}, "epochs"),
+        ({"order": "most-violated"}, "most-violated"),
+        ({"visits": [*range(40, 0, -1), 1, 1]}, None),
+        ({"order": "random"}, None),
+        ({"order": "first"}, None),
+        ({"batch": 2}, None),
+        ({"schedule": "halving"}, None),
+        ({"oracle": lambda x: None}, None),
+    ],
+)
+def test_the_bound_of_an_order_is_quoted_only_for_runs_in_that_order(options, method):
+    source = Random(0)
+    A = [[source.randint(-99, 99) for _ in range(6)] for _ in range(40)]
+    quoted = run(System(A, [1] * 40), steps=9, **options).bound.method
+    assert quoted == method if method else quoted not in ("epochs", "most-violated", "random")

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from exactbound.commands.accounts.reading import what_was_read
+from exactbound.commands.quoting import is_too_large
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import brief, decimal, root_decimal
 from exactbound.runs.rule import Rule
 from exactbound.support.text import columns, counted
+from exactbound.system import System
 
 if TYPE_CHECKING:
     from exactbound.bounds.base import Bound
@@ -56,12 +58,12 @@ def vector_text(x: Vector) -> str:
     return f"({_listed(list(map(brief, x[:SHOWN_ENTRIES])), len(x))})"
 
 
-def bound_text(bound: "Bound | None") -> str:
-    if bound is None:
-        return "none found for these steps"
-    if bound.norm_squared is None:
-        return f"2^{bound.log2_norm} ({bound.method})"
-    return f"{root_decimal(bound.norm_squared, 'up')} ({bound.method})"
+def bound_text(bound: "Bound | None", system: System | None = None) -> str:
+    if bound is not None:
+        return f"{bound.shown} ({bound.method})"
+    if system is not None and is_too_large(system):
+        return "not looked for in so large a system; certify finds one"
+    return "none found for these steps"
 
 
 def _listed(shown: list[str], total: int) -> str:
@@ -110,7 +112,7 @@ def _facts(result: "RunResult") -> Iterator[tuple[str, str]]:
     lower, upper = (root_decimal(result.max_norm_squared, way) for way in ("down", "up"))
     where = f"at update {result.max_norm_step:,}, where |x|² = {brief(result.max_norm_squared)}"
     yield "largest norm", f"{'under ' * (lower != upper)}{upper} {where}"
-    yield "certified bound", bound_text(result.bound)
+    yield "certified bound", bound_text(result.bound, result.system)
     if best := result.best:
         where = "" if best.x == result.x else f": {vector_text(best.x)}"
         yield "best iterate", f"{_satisfied(result, best.satisfied)} at update {best.step:,}{where}"
@@ -124,7 +126,7 @@ def _enclosed_facts(result: "RunResult", enclosure: "Enclosure") -> Iterator[tup
     yield "exact x", f"within {decimal(enclosure.radius, 'up', 2)} of that"
     lower = root_decimal(enclosure.max_norm_squared_lower, "down")
     yield "largest norm", f"between {lower} and {root_decimal(result.max_norm_squared, 'up')}"
-    yield "certified bound", bound_text(result.bound)
+    yield "certified bound", bound_text(result.bound, result.system)
 
 
 def _method(rule: Rule) -> Iterator[str]:
