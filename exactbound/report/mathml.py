@@ -42,6 +42,8 @@ _TIDYING = (
     ),
     (r"(^<math[^>]*><mrow><mo)(?=>&#x0002B;)", r'\1 form="infix"'),
     (r"<mo(?=>&#x0002F;| stretchy=.true)", '<mo lspace="0" rspace="0"'),
+    (r"<mo(?=[^>]*>&#x02016;)", '<mo lspace="0" rspace="0"'),
+    (r"<mover>", '<mover accent="true">'),
     (r"<mo(?=[^>]*>(max|min|det)<)", '<mo lspace="0.1em" rspace="0.1em"'),
     (r"<mi>:</mi>", '<mo lspace="0.25em" rspace="0.25em">:</mo>'),
 )

@@ -62,7 +62,9 @@ class PlaneView:
         self.side = max(self.sides, key=self._merit)
         self.depth = radii.cuts[self._line(self.side)]
         self.thin = bool(self.depth < VISIBLE)
-        normal = _turned(self.side.a)
+        # Of the line's two ends, the one that violates more rows gives the longer run.
+        ends = _turned(self.side.a), _turned(tuple(-entry for entry in self.side.a))
+        normal = max(ends, key=lambda end: sum(side.slack(end) <= 0 for side in self.sides))
         least = sqrt(self._safe_level(self.side) / self.body.gauge(normal).squared, "up")
         factor = to_digits(least, "up", 1 if 4 < least < 10 else 2)  # whole, if that costs little
         self.start = tuple(factor * entry for entry in normal)

@@ -191,7 +191,6 @@ const numeral = (value) => value.numeral(view.decimals);
 const coordinates = ({ x }) => `(${x.map(numeral).join(", ")})`;
 
 function moral(from, to) {
-  if (!violated(to).length) return "No row is violated, so the run has found a solution. Undo or restart to try other rows.";
   if (from === to) return "The point is in the middle of a flat edge. Take a step, and watch both values.";
   if (to.gauge.compare(from.gauge) > 0) {
     return `The gauge rose: this close in, the step is longer than half the edge of its row. From ξ² = ${to.row.safe.decimal(4)} outward it could not.`;
@@ -210,7 +209,7 @@ function describe(from, to) {
     byId(size).textContent = change((point) => numeral(point[size]));
     byId(`${size}-change`).textContent = from === to ? "" : verdict + (hidden ? ` by ${difference.abs().decimal(3)}` : "");
   }
-  byId("moral").textContent = moral(from, to);
+  byId("moral").textContent = moral(from, to) + (violated(to).length ? "" : " No row is violated now: these rows have a solution, and the run has found one.");
 }
 
 function take(row) {
