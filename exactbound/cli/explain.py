@@ -16,7 +16,9 @@ from exactbound.cli import console, options
     required=True,
     help="A page (.html), a handout (.tex) or a figure (.svg, .png).",
 )
-@click.option("--figure", metavar="NAME", help="Which figure: body, run, bounds or erratum-N.")
+@click.option(
+    "--figure", metavar="NAME", help="Which figure: body, orders, run, bounds or erratum-N."
+)
 @options.stepping
 @options.reading
 @options.time_limit

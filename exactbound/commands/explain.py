@@ -1,6 +1,7 @@
 """The proof, taught on one system: as a page, a handout or a figure."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from html import escape
 from itertools import islice, takewhile
@@ -14,6 +15,8 @@ from exactbound.bounds.base import Bound, Problem, lines_of
 from exactbound.bounds.overshoot import overshoots
 from exactbound.bounds.table import METHODS, attempt, usual_methods
 from exactbound.commands.accounts.explain import account
+from exactbound.commands.accounts.feasible import verdict_sentence
+from exactbound.commands.accounts.reading import what_was_read
 from exactbound.commands.base import Options, Result, Source, Status, system_and_model
 from exactbound.commands.certify import VERDICT_SHARE
 from exactbound.commands.errata import errata
@@ -21,8 +24,10 @@ from exactbound.commands.lemmas import LemmasResult, decide
 from exactbound.errors import InputError, NotDecided, import_extra, quoted
 from exactbound.exact.linear import norm_squared
 from exactbound.gauge.limits import Size
+from exactbound.gauge.statements import all_hold
 from exactbound.report import figures, pictures, render
 from exactbound.report.lesson import Lesson, Rung
+from exactbound.report.orders import compare_orders
 from exactbound.runs.walker import Step, iterates
 from exactbound.steps import StepModel
 from exactbound.support.arrays import Labels
@@ -41,6 +46,7 @@ MAX_ENTRIES = 5_000  # of a system whose flats are worth counting
 # Nominal seconds for what a page adds to the work of `certify`.
 LEMMA_SECONDS = 4.0
 TIGHT_SECONDS = 1.5
+FINDING_SHARE = 0.75  # of a time limit; the rest is for drawing
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,19 +97,19 @@ def explain(
 
     source: a system, a file, or a matrix of rows; with labels `y`, a matrix of points
     output: where to write a page (.html), a handout (.tex) or one figure (.svg, .png)
-    figure: which figure to write: "body", "run", "bounds", or "erratum-1" to "erratum-8"
+    figure: which figure to write: "body", "orders", "run", "bounds", or "erratum-1" to "erratum-8"
     time_limit: seconds to spend at most; the lesson has what was found by then
     """
     budget, suffix = Budget.of(time_limit), _checked_suffix(output, figure)
     system, model = system_and_model(source, y, **options)
     if not system.nonzero_rows:
         raise InputError("every row is zero, so there is no step to bound")
-    proof = _proof(system, model, budget)
-    lesson = _lesson(Problem(system, model, budget), proof)
+    lesson = _lesson(Problem(system, model, _share_of_time(budget, FINDING_SHARE)))
+    holds = all_hold({each.holds for each in lesson.statements.values()} or {None})
     name = None if output is None else str(output)
     best = lesson.attempts.best
     result = ExplainResult(
-        name, lesson.body is None, proof.holds, best, lesson.witness, lesson, system=system
+        name, lesson.body is None, holds, best, lesson.witness, lesson, system=system
     )
     if output is not None and suffix in figures.SUFFIXES:
         _draw(lesson, figure, output)
@@ -130,8 +136,9 @@ def _draw(lesson: Lesson, name: str | None, path: FilePath) -> None:
     figures.save(drawings[name or next(iter(drawings))], path)
 
 
-def _proof(system: System, model: StepModel, budget: Budget) -> LemmasResult:
+def _proof(problem: Problem) -> LemmasResult:
     """The lemmas, if they come quickly."""
+    system, model, budget = problem.system, problem.model, problem.budget
     try:
         if len(system) * system.dimension > MAX_ENTRIES:
             raise NotDecided("the system is large")
@@ -143,30 +150,70 @@ def _proof(system: System, model: StepModel, budget: Budget) -> LemmasResult:
     return decide(Problem(system, bounded, budget), RUN_STEPS)
 
 
-def _lesson(problem: Problem, proof: LemmasResult) -> Lesson:
-    budget = problem.budget
-    verdict = replace(problem, budget=budget.share(VERDICT_SHARE)).shared(fejer.verdict)
-    attempts = attempt(problem, usual_methods())
-    hurried = replace(problem, budget=replace(budget, seconds=min(budget.seconds, TIGHT_SECONDS)))
+def _share_of_time(budget: Budget, fraction: float) -> Budget:
+    """With no time limit, each part gets the allowance that it has in its own command."""
+    return budget.share(fraction) if budget.timed else budget
+
+
+def _lesson(problem: Problem) -> Lesson:
+    """The most useful parts come first, and each leaves some time for the rest."""
+    system, model, budget = problem.system, problem.model, problem.budget
+
+    def part(fraction: float) -> Problem:
+        return replace(problem, budget=_share_of_time(budget, fraction))
+
+    proof = _proof(part(0.5))
+    deciding = part(0.5).budget.share(VERDICT_SHARE)
+    verdict = replace(problem, budget=deciding).shared(fejer.verdict)
+    attempts = attempt(part(0.4), usual_methods())
     if proof.body is not None:
-        tight = attempt(hurried, [name for name, method in METHODS.items() if method.tight])
-        attempts.bounds.update(tight.bounds)
-        attempts.skipped.update(tight.skipped)
-        attempts.inapplicable.update(tight.inapplicable)
-    run = list(islice(takewhile(_short, iterates(problem.system, problem.model)), RUN_STEPS))
+        tight = [name for name, method in METHODS.items() if method.tight]
+        attempts.add(attempt(_hurried(part(0.4)), tight))
+    orders = compare_orders(part(0.8), attempts, long_runs=proof.body is None)
+    run = _ordinary_run(part(0.5))
     return Lesson(
-        problem.system,
-        problem.model,
-        problem.shared(lines_of).rank,
-        verdict.feasible,
+        system,
+        model,
+        what_was_read(system),
+        verdict_sentence(system, verdict.feasible),
+        _rank(system),
         attempts,
-        farthest(hurried.shared(orbit.witness), _peak(problem, run)),
+        orders,
+        _witness(_hurried(problem), run),
         list(_rungs(problem)) if "ladder" in attempts.bounds else [],
-        [problem.model.start, *(step.x for step in run)],
+        [model.start, *(step.x for step in run)],
         proof.body,
         {statement.name: statement for statement in proof.statements},
         errata().errata,
     )
+
+
+def _hurried(problem: Problem) -> Problem:
+    return replace(problem, budget=problem.budget.at_most(TIGHT_SECONDS))
+
+
+def _rank(system: System) -> int | None:
+    with suppress(NotDecided):
+        return system.rank
+    return None
+
+
+def _ordinary_run(problem: Problem) -> list[Step]:
+    run = []
+    with suppress(NotDecided):
+        problem.budget.check()
+        for step in islice(takewhile(_short, iterates(problem.system, problem.model)), RUN_STEPS):
+            run.append(step)
+            problem.budget.check()
+    return run
+
+
+def _witness(problem: Problem, run: list[Step]) -> Witness:
+    found = [_peak(problem, run)]
+    with suppress(NotDecided):
+        problem.budget.check()
+        found.insert(0, problem.shared(orbit.witness))
+    return farthest(*found)
 
 
 def _short(step: Step) -> bool:

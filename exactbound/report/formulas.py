@@ -1,11 +1,12 @@
 """Values as LaTeX."""
 
+import math
 import re
 
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound
-from exactbound.exact.rounding import Direction, decimal, root_decimal
+from exactbound.exact.rounding import Direction, decimal, log2, root_decimal
 from exactbound.gauge.cylinders import Cylinder
 from exactbound.gauge.flats import Flat
 from exactbound.report.numerals import all_decimal, numeral, with_fraction
@@ -65,8 +66,18 @@ def exact_root(square: mpq) -> Latex:
 
 
 def radius(bound: Bound) -> Latex:
-    square = bound.norm_squared
-    return Latex(f"2^{{{bound.log2_norm}}}") if square is None else root(square, "up")
+    return _set(re.sub(r"\^(\d+)", r"^{\1}", bound.shown))
+
+
+def power(value: mpq | int) -> Latex:
+    """A count, a chance or a unit. A long one is usually a power of 10 or of 2."""
+    number = mpq(value)
+    if not mpq(1, 10**4) <= number <= 10**4:
+        for base in (10, 2):
+            exponent = round(log2(number, "down") / math.log2(base))
+            if mpq(base) ** exponent == number:
+                return Latex(f"{base}^{{{exponent}}}")
+    return _set(numeral(number, decimals=True))
 
 
 def inequalities(system: System, count: int) -> list[str]:

@@ -7,13 +7,14 @@ from typing import NamedTuple, Protocol
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Bound
-from exactbound.bounds.table import Attempts
+from exactbound.bounds.table import Attempts, by_size
 from exactbound.exact.numbers import Vector
 from exactbound.exact.roots import RootSum
 from exactbound.gauge import Body, inclusions
 from exactbound.gauge.cylinders import Inclusion
 from exactbound.gauge.section5 import InclusionName
 from exactbound.gauge.statements import Statement
+from exactbound.report.orders import OrderLine
 from exactbound.steps import StepModel
 from exactbound.system import System
 from exactbound.witness import Witness
@@ -46,14 +47,17 @@ class Rung(NamedTuple):
 class Lesson:
     """One instance, and all that was found about it.
 
+    `reading` and `verdict` say in words what was read, and whether it has a solution.
     If it is too large for its flats to be listed, it has no `body` and no `statements`.
     """
 
     system: System
     model: StepModel
-    rank: int
-    feasible: bool | None
+    reading: str
+    verdict: str
+    rank: int | None
     attempts: Attempts
+    orders: Sequence[OrderLine]
     witness: Witness
     rungs: Sequence[Rung]
     run: Sequence[Vector]
@@ -64,8 +68,7 @@ class Lesson:
     @property
     def bounds(self) -> list[Bound]:
         """Least first."""
-        found = self.attempts.bounds.values()
-        return sorted(found, key=lambda each: (each.norm_squared is None, each.norm_squared))
+        return sorted(self.attempts.bounds.values(), key=by_size)
 
     def case(self, name: InclusionName) -> Inclusion | None:
         """One proved inclusion of a statement of §5; where it can, not one about the zero flat."""

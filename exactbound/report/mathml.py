@@ -37,7 +37,7 @@ _JOINTS = (
 _TIDYING = (
     (r' xmlns="[^"]*"', ""),
     (
-        r"((?:&#x00028;|&#x0002C;)</mo>(?:<mtext>[^<]*</mtext>)?<mo)(?=>&#x02212;)",
+        r"((?:&#x00028;|&#x0002C;|&#x0003D;)</mo>(?:<mtext>[^<]*</mtext>)?<mo)(?=>&#x02212;)",
         r'\1 form="prefix"',
     ),
     (r"(^<math[^>]*><mrow><mo)(?=>&#x0002B;)", r'\1 form="infix"'),

@@ -11,7 +11,7 @@ from exactbound.report import plane, solid
 from exactbound.report.counterexamples import draw_erratum
 from exactbound.report.figures import Drawing
 from exactbound.report.lesson import Lesson
-from exactbound.report.plots import Limit, Series, draw_bounds, draw_series
+from exactbound.report.plots import Limit, Series, draw_bounds, draw_orders, draw_series
 
 # The proof is drawn in two and in three dimensions. These stand in where a system has no picture.
 PLANE_EXAMPLE = ((2, 0), (-1, 2), (-1, -2))
@@ -64,6 +64,8 @@ def drawings(lesson: Lesson) -> dict[str, Drawing]:
     found: dict[str, Drawing] = {}
     if not plane_picture(lesson).example:
         found["body"] = lambda figure: plane.draw_view(figure, plane_view(lesson))
+    if lesson.body is None and lesson.orders:
+        found["orders"] = partial(draw_orders, lines=lesson.orders)
     found["run"] = lambda figure: draw_series(figure, range(len(lesson.run)), _run_series(lesson))
     found["bounds"] = partial(
         draw_bounds, bounds=lesson.bounds, witness=lesson.witness.norm_squared

@@ -9,8 +9,9 @@ from gmpy2 import mpq
 from exactbound.bounds.base import Bound
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.numbers import Vector
-from exactbound.exact.rounding import root_decimal, to_digits
+from exactbound.exact.rounding import decimal, root_decimal, to_digits
 from exactbound.report.figures import BLUE, GREY, INK, ORANGE, PALE, RED, save
+from exactbound.report.orders import OrderLine
 from exactbound.report.scales import decades, direction, exponent_for, length, power_of_ten
 from exactbound.support.files import FilePath
 from exactbound.system import System
@@ -145,7 +146,7 @@ def _draw_gap(axes: "Axes", witness: mpq, least: mpq) -> None:
 
 
 def _draw_all_bounds(axes: "Axes", bounds: Sequence[Bound], witness: mpq) -> None:
-    texts = [f"≥ {root_decimal(witness, 'down')}", *(f"≤ {_radius(each)}" for each in bounds)]
+    texts = [f"≥ {root_decimal(witness, 'down')}", *(f"≤ {each.shown}" for each in bounds)]
     places = [decades(witness), *map(_decades, bounds)]
     low, high = _mark_decades(axes.xaxis, _on_scale(places))
     places = [low if math.isnan(place) else place for place in places]
@@ -161,9 +162,33 @@ def _draw_all_bounds(axes: "Axes", bounds: Sequence[Bound], witness: mpq) -> Non
     axes.tick_params(left=False)
 
 
-def _radius(bound: Bound) -> str:
-    square = bound.norm_squared
-    return f"2^{bound.log2_norm}" if square is None else root_decimal(square, "up")
+def draw_orders(figure: "Figure", lines: Sequence[OrderLine]) -> None:
+    """For each order, a bar from a real run to the bound."""
+    axes = figure.add_subplot()
+    figure.set(layout_engine="constrained", figheight=0.9 + 0.42 * len(lines))
+    reached = [decades(line.run.norm_squared) if line.run else math.nan for line in lines]
+    bounds = [_decades(line.guarantee.bound) for line in lines]
+    known = sorted(place for place in (*reached, *bounds) if not math.isnan(place))
+    low, high = _mark_decades(axes.xaxis, _on_scale(known))
+    for level, (line, run, bound) in enumerate(zip(lines, reached, bounds)):
+        x, marker = (bound, "o") if bound <= high else (high, ">")
+        axes.plot([run, x], [level, level], c=PALE, lw=6, solid_capstyle="butt")
+        axes.plot(run, level, "o", c=ORANGE, label="" if level else "a real run")
+        axes.plot(x, level, marker, c=BLUE, clip_on=False)
+        text = f"≤ {line.guarantee.bound.shown}"
+        axes.annotate(text, (x, level), (7, 0), textcoords="offset points", va="center", c=BLUE)
+    axes.set_yticks(range(len(lines)), list(map(_order_label, lines)))
+    axes.set(xlim=(low, high), ylim=(len(lines) - 0.5, -0.5), xlabel="|x|, on a logarithmic scale")
+    axes.tick_params(left=False)
+    figure.legend(loc="outside upper center")
+
+
+def _order_label(line: OrderLine) -> str:
+    if line.guarantee.bound.failure_probability is not None:
+        return f"{line.label}, with\nhigh probability"
+    if line.horizon is not None:
+        return f"{line.label},\n{decimal(mpq(line.horizon), 'down')} steps"
+    return line.label
 
 
 def _decades(bound: Bound) -> float:

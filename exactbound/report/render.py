@@ -23,6 +23,7 @@ from exactbound.report import figures, formulas, graph, pictures, tex
 from exactbound.report.lesson import Lesson
 from exactbound.report.mathml import mathml
 from exactbound.report.numerals import numeral, with_fraction
+from exactbound.report.orders import register_groups
 from exactbound.support.budget import Budget
 
 
@@ -95,6 +96,7 @@ def _environment(form: _Form) -> Environment:
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.globals.update(
         math=form.math,
+        register_groups=register_groups,
         inequalities=formulas.inequalities,
         form=form.document.partition(".")[2],
         PROPOSITIONS=PROPOSITIONS,
@@ -106,6 +108,7 @@ def _environment(form: _Form) -> Environment:
         root=formulas.root,
         radius=formulas.radius,
         exact_root=formulas.exact_root,
+        power=formulas.power,
         flat_name=formulas.flat_name,
         numeral=numeral,
         with_fraction=with_fraction,

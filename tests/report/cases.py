@@ -34,7 +34,7 @@ CASES = {
         {"relaxation": "3/2"},
     ),
     "unbounded": (System([[1], [-1]], [1, 1]), {"relaxation": 2}),
-    "large": (System([[(i * j) ** 3 % 101 - 50 for j in range(1, 21)] for i in range(300)]), {}),
+    "large": (System([[(i * j) ** 3 % 101 - 50 for j in range(1, 9)] for i in range(100)]), {}),
 }
 
 

@@ -136,11 +136,30 @@ def test_the_bounds_are_those_of_certify_and_the_witness_replays(name):
         assert ladder * mpq(999, 1000) < lesson.rungs[-1].radius_squared <= ladder
 
 
+@pytest.mark.parametrize("name", ["large", "projections"])
+def test_each_order_has_the_line_of_certify_and_a_run_within_it(name):
+    (system, options), lines = CASES[name], explained(name).lesson.orders
+    for line, quoted in zip(lines, certify(system, **options).guarantees, strict=True):
+        assert line.guarantee.order == quoted.order
+        assert 0 < line.run.norm_squared <= line.guarantee.bound.norm_squared
+        assert line.guarantee.bound.norm_squared <= quoted.bound.norm_squared
+        if name == "large":
+            assert max(line.widths.bits) == quoted.weight_bits
+            assert line.widths.score_bits == quoted.score_bits
+
+
+def test_a_summary_states_the_chance_of_failure_and_each_register():
+    summary, lines = words(html("large"), "summary"), explained("large").lesson.orders
+    assert "except with probability 10−18" in summary
+    assert "x1, x2" in summary
+    assert f"epochs: {lines[1].widths.score_bits}" in summary.partition("the score")[2]
+
+
 def test_a_summary_is_small_and_claims_no_check():
     assert explained("large").summary
     assert explained("large").holds is None
     assert len(html("large")) < 250_000
-    assert "and 284 more" in html("large")
+    assert "and 84 more" in html("large")
     assert 'data-name="erratum-1"' not in html("large")
     assert 'data-name="erratum-1"' in html("rank 1")
     assert "On this system" not in words(html("large"), "lemma-5-1")

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from exactbound.commands.accounts.reading import what_was_read
-
 if TYPE_CHECKING:
     from exactbound.commands.explain import ExplainResult
 
@@ -16,10 +14,10 @@ def account(result: "ExplainResult") -> Iterator[str]:
     else:
         yield f"Wrote {result.output}."
     if result.summary:
-        yield "It is a summary: checking the lemmas on this system would take too long."
+        yield "It opens with a summary. The system is too large to check the lemmas on."
     if result.holds is False:
         yield "A statement fails on this system: see `exactbound lemmas`."
     if not find_spec("matplotlib"):
         yield 'For charts, run pip install ".[plot]" in a clone of exactbound.'
     yield ""
-    yield what_was_read(result.lesson.system)
+    yield result.lesson.reading
