@@ -50,7 +50,8 @@ def bound(problem: Problem) -> Bound:
 
 def _reach_squared(centre: Vector, start: Vector) -> mpq:
     """(|z| + |x₀ − z|)², rounded up."""
-    near, far = norm_squared(centre), norm_squared(moved(start, mpq(-1), centre))
+    near = norm_squared(centre)
+    far = norm_squared(moved(start, mpq(-1), centre)) if any(start) else near
     return near + far + 2 * sqrt(near * far, "up")
 
 

@@ -15,6 +15,7 @@ from gmpy2 import mpq
 
 from exactbound.bounds.base import Inapplicable, Problem, lines_of
 from exactbound.steps import StepModel
+from exactbound.support.budget import watched
 
 
 class Overshoots(NamedTuple):
@@ -27,7 +28,7 @@ def overshoots(problem: Problem) -> Overshoots:
     stretch, growth = _reflection(model)
     size = 0 if model.kind == "projection" else model.step_bound
     squares = []
-    for members, norm in zip(lines.members, lines.norms):
+    for members, norm in zip(watched(lines.members, "measuring the steps"), lines.norms):
         largest = mpq(0)
         for row, multiple in members:
             length = multiple * multiple * norm

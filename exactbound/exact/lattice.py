@@ -1,7 +1,9 @@
 """The lattice that integer rows generate."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from math import prod
 
 from flint import fmpz_mat
@@ -13,6 +15,8 @@ from exactbound.exact.linear import (
     integer_rows,
     solve,
 )
+
+BATCH_ENTRIES = 50_000
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Lattice:
     ([[1, 1, 2], [0, 2, 2]], 12)
     """
 
-    rows: IntegerRows
+    rows: Iterable[Sequence[int]]
     spanning: IntegerRows
 
     @cached_property
@@ -61,15 +65,21 @@ class Lattice:
     def _hermite(self) -> list[list[int]]:
         # A few rows nearly always generate the whole lattice, and testing a row for membership
         # is far cheaper than reducing it. So rows join in growing batches, if they are new.
-        rank, done = len(self.spanning), 0
-        form = integer_rows(fmpz_mat(self.projected([*self.spanning, *self.rows[:8]])).hnf())[:rank]
-        while done < len(self.rows) and any(row[j] != 1 for j, row in enumerate(form)):
-            batch = self.projected(self.rows[done : 2 * done + rank + 8])
+        rank, waiting = len(self.spanning), iter(self.rows)
+        form = _hermite_form(self.projected([*self.spanning, *islice(waiting, 8)]), rank)
+        size, batch = rank + 8, list[list[int]]()
+        while any(row[j] != 1 for j, row in enumerate(form)):
+            if not (batch := batch or self.projected(list(islice(waiting, size)))):
+                break
             solved, denominator = solve(fmpz_mat(form).transpose(), fmpz_mat(batch).transpose())
             if denominator == 1:
-                done += len(batch)
+                size, batch = min(2 * size, BATCH_ENTRIES // rank + 1), []
             else:
                 pairs = zip(batch, integer_rows(solved.transpose()))
-                new = [row for row, point in pairs if any(x % denominator for x in point)]
-                form = integer_rows(fmpz_mat(form + new[: rank + 8]).hnf())[:rank]
+                batch = [row for row, point in pairs if any(x % denominator for x in point)]
+                form = _hermite_form(form + batch[: rank + 8], rank)
         return form
+
+
+def _hermite_form(rows: list[list[int]], rank: int) -> list[list[int]]:
+    return integer_rows(fmpz_mat(rows).hnf())[:rank]

@@ -17,7 +17,7 @@ def dot(u: Iterable[mpq | int], v: Iterable[mpq | int]) -> mpq:
 
 
 def norm_squared(vector: Sequence[mpq | int]) -> mpq:
-    return dot(vector, vector)
+    return mpq(sum(entry * entry for entry in filter(None, vector)))
 
 
 def moved(x: Iterable[mpq], eta: mpq, a: Iterable[mpq | int]) -> Vector:

@@ -90,6 +90,9 @@ def scaled(vector: Iterable[mpq]) -> tuple[tuple[int, ...], int]:
     >>> scaled([mpq(1, 2), mpq(-2, 3)])
     ((3, -4), 6)
     """
-    pairs = [(int(entry.numerator), int(entry.denominator)) for entry in vector]
-    common = lcm(*(denominator for _, denominator in pairs))
-    return tuple(numerator * (common // denominator) for numerator, denominator in pairs), common
+    entries = list(vector)
+    common = lcm(*{entry.denominator for entry in entries})
+    if common == 1:
+        return tuple(map(int, entries)), 1
+    whole = mpz(common)
+    return tuple(int(entry.numerator * (whole // entry.denominator)) for entry in entries), common

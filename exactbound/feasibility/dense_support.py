@@ -11,7 +11,7 @@ from exactbound.feasibility.active_set import Weights, take_in
 from exactbound.feasibility.floats import Rounded
 from exactbound.matrix.doubles import Doubles, Indices
 
-_NOISE = 1e-14
+_NOISE, _LOST = 1e-14, 1e-11
 
 
 class Support(NamedTuple):
@@ -74,10 +74,12 @@ class _Factors:
     def split(self, rows: list[int], entering: int) -> tuple[Sequence[float], float]:
         self._update(rows)
         inside, outside = self._parts(entering)
-        rate = float(outside @ outside)
-        independent = rate > _NOISE**2 and len(rows) < len(self.R)
-        self.entering = inside, outside
-        return self._solve(inside).tolist(), rate * independent
+        self.entering, shares = (inside, outside), self._solve(inside)
+        rate, size = float(outside @ outside), abs(shares).max(initial=1)
+        if rate**0.5 > _NOISE * size and len(rows) < len(self.R):
+            return shares.tolist(), rate
+        # The row depends on the others, and a share that should be 0 must not count as positive.
+        return np.where(abs(shares) > _LOST * size, shares, 0).tolist(), 0.0
 
     def point(self, rows: list[int]) -> Doubles:
         """The point of least norm where the rows are tight. The last is the one last split."""

@@ -82,12 +82,17 @@ class LinearProgram:
         return self._highs.getModelStatus() == Status.kOptimal
 
     def solve(self, work: Work) -> bool:
-        """Iterate to the end, a slice at a time, or until `work` raises `NotDecided`."""
-        cost = 1e-5 + self._highs.getNumNz() * 2e-9 + self._highs.getNumRow() * 2e-8
+        """Iterate to the end, and say whether that is the optimum. Raises `NotDecided` past `work`.
+
+        It goes a slice at a time, since HiGHS swallows any exception in a callback, even Ctrl-C.
+        """
+        highs = self._highs
+        cost = 1e-5 + highs.getNumNz() * 5e-9 + (highs.getNumRow() + highs.getNumCol()) * 2e-8
         while True:
-            optimal = self.iterate(int(2 * SLICE_SECONDS / cost) + 100)
+            highs.setOptionValue("time_limit", highs.getRunTime() + work.budget.time_left())
+            optimal = self.iterate(int(SLICE_SECONDS / cost) + 50)
             work.spend(cost * (self.iterations + 10))
-            if self._highs.getModelStatus() != Status.kIterationLimit:
+            if highs.getModelStatus() not in (Status.kIterationLimit, Status.kTimeLimit):
                 return optimal
 
     @property

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from exactbound.feasibility.floats import Rounded
 
 ATTEMPTS = 6
+# From this rank on, methods made for separating data are several times as fast as HiGHS.
 LARGE_RANK = 100
 
 
@@ -38,8 +39,10 @@ def _from_proposal(polyhedron: Polyhedron, work: Work) -> Vector | Conflict:
         rows, columns = largest_minor(polyhedron.rows)
         return simplex(polyhedron, Basis(rows, sorted(columns)), work)
     rounded = Rounded(polyhedron, work)
-    if _is_large_and_dense(polyhedron) and (answer := _from_support(rounded, work)):
-        return answer
+    if polyhedron.is_separation and min(polyhedron.rows.shape) >= LARGE_RANK:
+        search = _by_gradients if polyhedron.rows.is_sparse else _by_active_set
+        if answer := search(rounded):
+            return answer
     for attempt in range(ATTEMPTS):
         basis, guess = propose_basis(rounded, attempt)
         if guess is not None:
@@ -51,16 +54,17 @@ def _from_proposal(polyhedron: Polyhedron, work: Work) -> Vector | Conflict:
     return simplex(polyhedron, basis, work)
 
 
-def _is_large_and_dense(polyhedron: Polyhedron) -> bool:
-    """There an active set with dense factors is several times as fast as HiGHS's sparse ones."""
-    large = min(polyhedron.rows.shape) >= LARGE_RANK
-    return large and not polyhedron.rows.is_sparse and polyhedron.is_separation
+def _by_gradients(rounded: "Rounded") -> Vector | None:
+    from exactbound.feasibility.sparse_support import propose_direction
+
+    guess = propose_direction(rounded)
+    return None if guess is None else rounded.scaled_in(guess)
 
 
-def _from_support(rounded: "Rounded", work: Work) -> Vector | Conflict | None:
+def _by_active_set(rounded: "Rounded") -> Vector | Conflict | None:
     from exactbound.feasibility.dense_support import propose_support
 
-    polyhedron = rounded.polyhedron
+    polyhedron, work = rounded.polyhedron, rounded.work
     weights, guess, suspect = propose_support(rounded, rounded.column_sizes())
     if guess is not None:
         return rounded.scaled_in(guess)

@@ -12,10 +12,11 @@ from exactbound.feasibility.polyhedron import bits
 
 SHORT_BITS = 40
 MAX_DIGITS = 1000
+MAX_READ = 1000  # nobody reads more entries than this, so the fewest digits are not sought
 
 
 def is_short(x: Vector) -> bool:
-    return max(map(bits, x)) <= SHORT_BITS
+    return all(bits(entry) <= SHORT_BITS for entry in x)
 
 
 def whole(x: Vector) -> Vector:
@@ -38,14 +39,14 @@ def shortened(x: Vector, acceptable: Callable[[Vector], bool]) -> Vector:
         unit = mpq(10) ** (exponent + 1 - digits)
         return tuple(round(entry / unit) * unit for entry in x)
 
-    best, too_few, enough = x, -1, 1
+    best, too_few, enough = x, -1, 1 if len(x) <= MAX_READ else 8
     with suppress(NotDecided):
         while not acceptable(trial := rounded(enough)):
             too_few, enough = enough, 2 * enough
             if too_few > most:
                 return x
         best = trial
-        while enough - too_few > 1:
+        while enough - too_few > 1 and len(x) <= MAX_READ:
             middle = (too_few + enough) // 2
             if acceptable(trial := rounded(middle)):
                 best, enough = trial, middle

@@ -40,6 +40,11 @@ class ArrayMatrix(IntegerMatrix):
     def __getitem__(self, row: int) -> Row:
         return self._integers(self.values[row])
 
+    def __iter__(self) -> Iterator[Row]:
+        for block in self.blocks():
+            rows = block.tolist()
+            yield from map(tuple, rows if self.integral else (map(int, row) for row in rows))
+
     def _integers(self, values: Whole) -> Row:
         return tuple(values.tolist() if self.integral else map(int, values.tolist()))
 
@@ -52,7 +57,7 @@ class ArrayMatrix(IntegerMatrix):
         return (row.tobytes() for block in self.blocks() for row in block + 0)
 
     def blocks(self) -> Iterator[Whole]:
-        return (self.values[rows] for rows in slices(self.values, "measuring the rows"))
+        return (self.values[rows] for rows in slices(self.values, "going through the rows"))
 
     @cached_property
     def _in_python(self) -> IntegerMatrix:

@@ -1,8 +1,8 @@
 """Solving dense equations exactly, in steps short enough to count and to interrupt.
 
-FLINT solves small systems. Large ones go by Dixon's method, here: with the inverse modulo a prime p,
-each step finds one more digit of the solution in base p. Once the digits fix it modulo M, any small
-N and d with N ≡ d·X are the answer, since A·N − d·B is then a multiple of M that is less than M.
+FLINT solves small systems. Large ones go by Dixon's method: with the inverse modulo a prime p, each
+step finds one more digit of the solution X in base p. Once the digits fix it modulo M, any small N
+and d with N ≡ d·X are the answer, since A·N − d·B is then a multiple of M that is less than M.
 """
 
 from collections.abc import Iterator, Sequence

@@ -24,6 +24,7 @@ Subset = tuple[int, ...]
 MAX_LATTICE_WORK = 3 * 10**9
 # Sharpening helps only a search that is within reach, on short decimals.
 MAX_SHARPENED_RANK, MAX_SHARPENED_LINES, MAX_DENOMINATOR = 20, 20_000, 10**6
+MAX_SHARPENED_SIDE = 500
 
 
 def group_by_line(matrix: IntegerMatrix) -> list[list[int]]:
@@ -88,7 +89,7 @@ class Lines:
         In a table of tenths with a bias, each determinant is a multiple of the bias. A few rows
         with a common factor hide that from the primitive vectors, and so spoil all pruning.
         """
-        if len(self) > MAX_SHARPENED_LINES:
+        if len(self) > MAX_SHARPENED_LINES or min(self.matrix.shape) > MAX_SHARPENED_SIDE:
             return self
         sizes = [abs(self.shortest(line)[1]) for line in range(len(self))]
         if len(set(sizes)) == 1 or any(MAX_DENOMINATOR % size.denominator for size in sizes):
@@ -125,7 +126,7 @@ class Lines:
 
     @cached_property
     def lattice(self) -> Lattice:
-        return Lattice(self.vectors, [self.vectors[i] for i in self.basis])
+        return Lattice(self.matrix, [self.matrix[i] for i in self.basis])
 
     @property
     def lattice_work(self) -> int:

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from random import Random
 
+import numpy as np
 import pytest
 from gmpy2 import mpq
 
@@ -12,6 +13,8 @@ from exactbound.feasibility.simplex import Basis
 from exactbound.support.budget import Budget
 from tests.feasibility import real_files
 from tests.feasibility.reference import assert_proved, eliminate, random_system, separable_rows
+
+KINDS = [">="] * 9 + ["="]
 
 
 @pytest.fixture(params=["exact", "HiGHS", "active set", "random basis"])
@@ -103,7 +106,52 @@ def test_a_shear_changes_no_verdict(monkeypatch):
 
 def test_highs_resumes_after_each_slice(monkeypatch):
     monkeypatch.setattr(highs, "SLICE_SECONDS", 0)
-    assert decide(System(separable_rows(Random(6), 400, 90)), Budget(0.5)).feasible
+    assert decide(System(separable_rows(Random(6), 400, 90)), Budget(1)).feasible
+
+
+@pytest.mark.parametrize("density", [0.02, 1])
+def test_large_separations_need_no_linear_program(monkeypatch, density):
+    monkeypatch.setattr(proposals, "propose_basis", None)
+    random = np.random.default_rng(0)
+    X = random.integers(-9, 10, (400, 120)) * (random.random((400, 120)) < density)
+    X[:, 5] = X[:, 6] - X[:, 7]
+    scores = X @ random.normal(size=120)
+    separable = System((X * np.sign(scores).astype(int)[:, None])[abs(scores) > 1])
+    assert_proved(separable, decide(separable))
+    if density == 1:
+        assert_proved(System(X), decide(System(X)))
+
+
+@pytest.mark.parametrize("noise", [0, 1])
+def test_equations_alone_need_no_floats(monkeypatch, noise):
+    monkeypatch.setattr(proposals, "propose_basis", None)
+    random = np.random.default_rng(1)
+    A = random.integers(-2, 3, (60, 20)) @ random.integers(-2, 3, (20, 30))
+    b = A @ random.integers(-9, 9, 30) + noise * random.integers(2, size=60)
+    system = System(A, b, relations="=")
+    assert decide(system).feasible is (not noise)
+    assert_proved(system, decide(system))
+
+
+def test_linear_programs_with_bounds_agree_with_the_exact_simplex(monkeypatch):
+    random, answers = Random(8), []
+    for _ in range(40):
+        rows = [{j: random.randint(-3, 3) for j in random.sample(range(20), 3)} for _ in range(12)]
+        rows += [{random.randrange(20): random.choice([1, 2, -1])} for _ in range(30)]
+        b, relations = random.choices([-9, -9, -2, 0, 1], k=42), random.choices(KINDS, k=42)
+        system = System.from_sparse(rows, 20, [1] * 42, b, relations=relations)
+        assert_proved(system, verdict := decide(system))
+        with monkeypatch.context() as patch:
+            patch.setattr(module, "SMALL_RANK", 100)
+            assert decide(system).feasible is verdict.feasible
+        answers.append(verdict.feasible)
+    assert set(answers) == {True, False}
+
+
+@pytest.mark.parametrize("name", ["cplex1", "gran", "klein2", "pilot4i"])
+def test_netlibs_hard_infeasible_programs_are_decided(shared, name):
+    system = load(shared / "cases" / "public" / f"{name}.mps.gz")
+    assert decide(system, Budget(3)).feasible is False
 
 
 def test_points_are_short():
