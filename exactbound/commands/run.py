@@ -306,4 +306,4 @@ def _plot(system: System, outcome: Outcome, bound: Bound | None, path: FilePath)
     # Past its first cycle a run shows nothing new.
     ends = [outcome.records.peak, *([] if outcome.cycle else [outcome.last])]
     samples = sorted({state.time: state.x for state in [*outcome.samples, *ends]}.items())
-    plot_run(system, samples, bound and bound.norm_squared, path)
+    plot_run(system, samples, None if bound is None else bound.norm_squared, path)

@@ -173,10 +173,11 @@ def _is_integer_arithmetic(instance: Instance, computed: Any) -> bool:
 
 def _enclosure(instance: Instance) -> tuple[Vector, Vector]:
     answer = instance.answer
+    if isinstance(answer, tuple):
+        return answer, answer
     if instance.quantity in ROOTS:
         return (sqrt(answer, "down", 200),), (sqrt(answer, "up", 200),)
-    exact = answer if isinstance(answer, tuple) else (answer,)
-    return exact, exact
+    return (answer,), (answer,)
 
 
 def _ulp(size: mpq, instance: Instance) -> mpq:

@@ -24,6 +24,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound.exact.numbers import Vector
+from exactbound.matrix.dense import multiple
 from exactbound.runs import digits, kernel
 from exactbound.runs.digits import Integers
 from exactbound.runs.rule import Rule
@@ -68,16 +69,22 @@ class CompiledLoop:
             _ORDERS[rule.order], rule.seed, tracking, rule.unit_rows > 1
         )
         self.watched = np.full(WATCHED_CELLS, -1, np.int64)
+        self.keys: dict[int, int] = {}  # in `watched`, by the time of their states
         self.visits, self.first_visit = np.array(rule.visits or (), np.int64), 0
         self.digits = self.bits = 0
         self._make_room(16 * self.scaled.size * (isqrt(rule.system.dimension) + 1))
 
     def watch(self, states: list[State], afresh: bool) -> None:
         """Make every later call stop on reaching these states."""
+        known = self.keys
         if afresh:
             self.watched.fill(-1)
+            self.keys = {}
         for state in states if self.rule.phases else ():
-            key = self._fingerprint(self._integers(state)) + state.place * kernel.PLACE_WEIGHT
+            key = known.get(state.time)
+            if key is None:
+                key = self._fingerprint(self._integers(state)) + state.place * kernel.PLACE_WEIGHT
+            self.keys[state.time] = key
             cell = key % WATCHED_CELLS
             while self.watched[cell] >= 0:
                 cell = (cell + 1) % WATCHED_CELLS
@@ -142,7 +149,7 @@ class CompiledLoop:
 
     def _integers(self, state: State) -> list[int]:
         factor = self.scaled.scale // int(state.point[-1])
-        return [int(entry) * factor for entry in state.point[:-1]]
+        return list(multiple(tuple(map(int, state.point[:-1])), factor))
 
     def _fingerprint(self, x: list[int]) -> int:
         total: int = sum(map(mul, x, self.scaled.weights))

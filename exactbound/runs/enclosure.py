@@ -91,7 +91,7 @@ def enclose(rule: Rule, steps: int, budget: Budget) -> Enclosed:
             with np.errstate(over="ignore"):
                 square = _project(targets, relaxation, visits, ends, x, _square(x))
             error = unit * (int(ends[-1]) + 1)
-            if not (isfinite(square) and np.isfinite(x).all()) or error > 2**-8:
+            if not (isfinite(square) and np.isfinite(x).all()) or 256 * error > 1:
                 raise NotDecided("the run is too large to enclose in double precision")
             size = 4 * sqrt(mpq(square), "up") + 2 * largest_b + FLOOR
             radius = to_digits(radius + error * size, "up", 12)

@@ -107,7 +107,8 @@ class Interpreter:
     def _square(self, side: int) -> int:
         """|a|², on the scale of the slacks."""
         row, system = self.owners[side], self.rule.system
-        return system.matrix.norms_squared[row] * int(system.b[row].denominator) ** 2
+        factor = self._denominators[row] // system.denominators[row]
+        return system.matrix.norms_squared[row] * factor**2
 
     def _full_size(self, side: int, point: Point) -> mpq:
         model = self.rule.model

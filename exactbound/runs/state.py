@@ -53,7 +53,7 @@ class Records:
 
     def note_norm(self, state: State) -> None:
         numerators, bottom = state.point[:-1], state.point[-1] ** 2
-        top = sum(map(mul, numerators, numerators))
+        top = mpz(sum(map(mul, numerators, numerators)))
         if top * self._square[1] > self._square[0] * bottom:
             self.peak, self._square = state, (top, bottom)
 

@@ -166,9 +166,10 @@ def _scaled_entries(
 
 
 def _write_signed_digits(integers: NDArray[Any], bits: int, out: NDArray[np.int32]) -> None:
-    rest, base = abs(integers), 1 << bits
+    rest: NDArray[Any] = abs(integers)
+    base = 1 << bits
     for digit in range(out.shape[1]):
-        higher = np.floor(rest / base) if rest.dtype.kind == "f" else rest >> bits
+        higher = np.floor(rest / base) if integers.dtype.kind == "f" else rest // base
         out[:, digit], rest = rest - higher * base, higher
     out[integers < 0] *= -1
 
