@@ -8,7 +8,6 @@ from typing import Any, Unpack
 
 from gmpy2 import mpq
 
-from exactbound.certificate import OrderName
 from exactbound.checker import parser
 from exactbound.checker.claim import Claim
 from exactbound.checker.errors import Malformed
@@ -21,6 +20,7 @@ from exactbound.commands.watch import Watch
 from exactbound.errors import InputError, NotDecided, quoted
 from exactbound.exact.numbers import Number, rational
 from exactbound.readers.options import ReadOptions, flag
+from exactbound.steps import OrderName
 from exactbound.support.answers import Answer
 from exactbound.support.arrays import Labels
 from exactbound.support.budget import Budget, required
