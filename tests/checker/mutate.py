@@ -10,15 +10,14 @@ import resource
 import shutil
 import sys
 import tomllib
-from contextlib import chdir, redirect_stdout
-from fnmatch import fnmatchcase
+from contextlib import chdir
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import libcst as cst
 import libcst.matchers as match
 
 ROOT = Path(__file__).parents[2]
+STAGE = ROOT / "build" / "mutation"  # mutmut keeps its results here, and redoes what has changed
 CHECKER = Path("exactbound/checker")
 HARMLESS = Path(__file__).with_name("harmless_mutants.toml")
 NO_VERDICT = ("__main__.py", "progress.py")
@@ -27,11 +26,19 @@ SLOW_TESTS = ("checking_time", "program", "tampering", "verify")
 MOST_MEMORY = 2**31
 
 OPPOSITES = {
-    "ceil": "opposite.floor", "floor": "opposite.ceil", "isqrt": "opposite.ceil_root",
-    "ceil_root": "opposite.isqrt", "root_up": "opposite.root_down",
+    "ceil": "opposite.floor",
+    "floor": "opposite.ceil",
+    "isqrt": "opposite.ceil_root",
+    "ceil_root": "opposite.isqrt",
+    "root_up": "opposite.root_down",
     "square_of_sum_up": "opposite.square_of_sum_down",
-    "rounded_up": "opposite.rounded_down", "rounded_down": "opposite.rounded_up",
-    "min": "max", "max": "min", "any": "all", "all": "any", "abs": "int",
+    "rounded_up": "opposite.rounded_down",
+    "rounded_down": "opposite.rounded_up",
+    "min": "max",
+    "max": "min",
+    "any": "all",
+    "all": "any",
+    "abs": "int",
 }
 
 
@@ -95,6 +102,7 @@ class Undecorate(cst.CSTTransformer):
 
 def stage(folder, files):
     for part in ("exactbound", "tests"):
+        shutil.rmtree(folder / part, ignore_errors=True)
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
     for path in (folder / CHECKER).rglob("*.py"):
         code = cst.parse_module(path.read_text(encoding="utf-8")).visit(Undecorate()).code
@@ -112,8 +120,8 @@ def stage(folder, files):
     (folder / "pyproject.toml").write_text("\n".join(lines))
 
 
-def run_mutmut():
-    """Each mutant's file, function, status and changed text, from the staged folder."""
+def run_mutmut(files):
+    """Each mutant's file, status and changed text, from the staged folder."""
     # mutmut reads its settings from the working folder as it is imported.
     from mutmut.__main__ import cli
     from mutmut.mutation.data import SourceFileMutationData
@@ -122,9 +130,8 @@ def run_mutmut():
     from mutmut.stats import status_by_exit_code
 
     mutation_operators.extend(OPERATORS)
-    with redirect_stdout(sys.stderr):
-        cli(["run", "--max-children", os.environ.get("WORKERS", "1")], standalone_mode=False)
-    for path in sorted(CHECKER.rglob("*.py")):
+    cli(["run", "--max-children", "1"], standalone_mode=False)
+    for path in [CHECKER / name for name in files] or sorted(CHECKER.rglob("*.py")):
         results = SourceFileMutationData(path=path)
         results.load()
         for name, code in results.exit_code_by_key.items():
@@ -132,24 +139,26 @@ def run_mutmut():
             diff = [] if status == "killed" else get_diff_for_mutant(name, path=path).split("\n")
             change = " ".join(line[1:].strip() for line in diff[2:] if line.startswith("+"))
             before = " ".join(line[1:].strip() for line in diff[2:] if line.startswith("-"))
-            yield str(path.relative_to(CHECKER)), status, f"{before} → {change}"
+            yield (
+                str(path.relative_to(CHECKER)),
+                status,
+                f"{before} → {change}".replace("opposite.", ""),
+            )
 
 
 def is_explained(file, change, harmless):
-    patterns = [text for entry in harmless.get(file, []) for text in entry["mutants"]]
-    patterns += [text for entry in harmless["everywhere"] for text in entry["mutants"]]
-    return any(fnmatchcase(change, f"*{text.replace('[', '[[]')}*") for text in patterns)
+    return any(text in change for entry in harmless.get(file, []) for text in entry["mutants"])
 
 
 def main(files):
     harmless = tomllib.loads(HARMLESS.read_text(encoding="utf-8"))
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    with TemporaryDirectory() as folder, chdir(folder):
-        stage(Path(folder), files)
+    stage(STAGE, files)
+    with chdir(STAGE):
         for module in ("tests", "tests.checker"):  # mutmut must import its own copies
             del sys.modules[module]
-        mutants = list(run_mutmut())
+        mutants = list(run_mutmut(files))
     endless = [mutant for mutant in mutants if mutant[1] == "timeout"]
     survivors = [mutant for mutant in mutants if mutant[1] not in ("killed", "timeout")]
     unexplained = [mutant for mutant in survivors if not is_explained(*mutant[::2], harmless)]

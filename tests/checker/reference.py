@@ -159,7 +159,7 @@ class Instance:
         far = 1 + max(U, 1) * longest * (k * 2 ** (3 * (n + 1) / 2) + 1)
         return 4 * max(length((*self.x0, 1)), far) ** 2
 
-    def bitlength(self):
+    def bitlength_norm(self):
         entries = [x for row in self.A for x in row] + (list(self.b) if any(self.b) else [])
         D = sum(x.numerator.bit_length() + x.denominator.bit_length() + 1 for x in entries)
         U, n = real(self.U), mp.mpf(self.n)
@@ -169,7 +169,10 @@ class Instance:
                 bound = 2 * max(length((*self.x0, 1)), far)
             else:
                 bound = 2 * max(length(self.x0), U * (2 ** ((n + 2) * D + 3 * n / 2) + 2**D))
-            mantissa, exponent = mp.frexp(bound)
+        return bound
+
+    def bitlength(self):
+        mantissa, exponent = mp.frexp(self.bitlength_norm())
         return exponent - (mantissa == 0.5)
 
     def horizon(self, steps):

@@ -2,10 +2,12 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
-from tests.checker.building import certificate, random_certificate, text
+from exactbound.checker.rules.bitlength import is_at_most
+from tests.checker.building import certificate, fault, random_certificate, text
 from tests.checker.reference import Instance, dot, fraction, kappa, length, moved
 
 TINY = Fraction(1, 10**40)
@@ -41,6 +43,9 @@ def test_lattice(holds):
 def test_lattice_without_a_basis(holds):
     # Three lines of rank 2 count as rank 3: (3/2)²·(1 + 1 + 2)·(1·1·2).
     assert_sharp(holds, certificate([[1, 0, 0], [0, 1, 0], [1, 1, 0]]), "lattice", 18, basis=None)
+    # Four lines in the plane count as rank 2: 2·(2 + 2)·(2·2).
+    many = certificate([[1, 0], [0, 1], [1, 1], [1, -1]])
+    assert_sharp(holds, many, "lattice", 32, basis=None)
     for data, literal in instances(40):
         below = fraction(literal.lattice()) * (1 - TINY) - TINY
         assert not holds(data, "lattice", norm_squared=str(below), basis=None)
@@ -143,6 +148,8 @@ def test_the_printed_theorem_is_rejected(holds):
         [[2, 0, 0], [0, 2, 0]],  # a sublattice
         [[1, 0, 0], [0, 1, 0], [0, 0, 1000]],  # of higher rank
         [[1, 0, 0]],
+        [[0, 1, 0], [1, 0, 0]],
+        [[1, 1, 0], [-2, -1, 0]],
         [[1, 1000, 0], [1, 0, 0]],
         [[1, 0, 0], [0, 1, 0], [0, 0, 0]],
         [[1, 0], [0, 1]],
@@ -182,6 +189,9 @@ def test_each_method_needs_its_step_model(holds, step, relaxation, covered):
 
 def test_without_a_nonzero_row_nothing_moves(holds):
     data = certificate([[0, 0]], [1], x0=[0, 4])
+    assert holds(
+        certificate([[0]], step="projection", relaxation="3/2"), "ladder", norm_squared="0"
+    )
     evidence = {"paper": {"normalised_kappa_squared": "1"}, "lattice": {"basis": []}, "ladder": {}}
     for method, rest in evidence.items():
         assert holds(data, method, norm_squared="16", **rest)
@@ -190,3 +200,74 @@ def test_without_a_nonzero_row_nothing_moves(holds):
         False,
         True,
     ]
+
+
+def test_the_value_of_bitlength(holds):
+    cases = [data for data, _ in instances(30, steps=STEPPED, most=2)]
+    cases += [certificate([[1]], [1], x0=[2**60]), certificate([[1]], [1], U="1/3")]
+    for data in cases:
+        assert_sharp(holds, data, "bitlength", Instance(data).bitlength_norm() ** 2, log2_norm=9999)
+
+
+def test_huge_exponents_are_compared_without_being_raised():
+    values = [Fraction(0), Fraction(1, 1000), Fraction(1), Fraction(999)]
+    for value, factor in product(values, repeat=2):
+        for e in range(-14, 15):
+            assert is_at_most(value, factor, e) == (value <= factor * Fraction(4) ** e)
+
+
+@pytest.mark.parametrize(
+    ("A", "b", "x0"),
+    [
+        ([["1/3", 0], ["1/4", "1/5"]], None, None),
+        ([[1], [-2]], [1, 0], [1000]),
+        ([[1, 1]], [1], None),
+    ],
+)
+def test_paper_with_short_rows_or_a_far_start(holds, A, b, x0):
+    literal = Instance(data := certificate(A, b, x0=x0))
+    squared = str(kappa(literal.paper_rows(), True)[0])
+    assert_sharp(holds, data, "paper", literal.paper(), normalised_kappa_squared=squared)
+    for low in ("0", "-1"):
+        assert not holds(data, "paper", norm_squared="9" * 99, normalised_kappa_squared=low)
+
+
+def test_paper_rounds_its_outer_sum_up(holds):
+    # The bracket is exactly 8 + 1, so the one inexact root is that of the longest row.
+    data = certificate([[1]], [1], x0=[0])
+    bound = 4 * (1 + length([1, 1]) * (2 * 8 + 1)) ** 2
+    assert_sharp(holds, data, "paper", bound, normalised_kappa_squared="4")
+
+
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ([0, 1], None),
+        ([], "it names no row"),
+        ([0, 1, 2], "it names too many rows"),
+        ([0, 3], "it names a row that is not there"),
+        ([0, 2], "its rows are dependent"),
+    ],
+)
+def test_the_rows_that_kappa_names(rows, reason):
+    data = certificate([[1, 0], [0, 1], [-1, 0]])
+    assert fault(data, "kappa", normalised=False, squared="1", rows=rows) == reason
+
+
+def test_kappa_of_zero_rows_is_1(holds):
+    claim = {"normalised": False, "rows": []}
+    assert [holds(certificate([[0]]), "kappa", squared=x, **claim) for x in "12"] == [True, False]
+
+
+def test_a_relaxation_plays_no_part_in_other_steps(holds):
+    assert holds(certificate([[1, 0], [3, 4]], relaxation=2), "ladder", norm_squared="50")
+
+
+def test_a_ladder_with_no_room_is_rejected(holds):
+    assert not holds(certificate([[1]], x0=[2]), "ladder", norm_squared="4")
+
+
+def test_a_basis_must_be_in_echelon_form():
+    data = certificate([[1, 0], [0, 1]])
+    reason = fault(data, "lattice", norm_squared="99", basis=text([[1, 0], [1, 1]]))
+    assert reason == "the basis is not in echelon form"

@@ -34,3 +34,13 @@ def test_the_stated_cost_is_kept(holds, states, answer):
     data = certificate([[1]], [2], step="constant")
     claim = {"norm_squared": "9", "ranges": [["0", "3"]], "states": states, "horizon": None}
     assert holds(data, "orbit", **claim) is answer
+
+
+@pytest.mark.parametrize("relation", [">", ">="])
+@pytest.mark.parametrize("b", ["3/2", "2"])
+def test_a_wall_between_two_points_or_on_one(holds, relation, b):
+    data = certificate([[1]], [b], relations=[relation], step="constant")
+    (end,) = max(Instance(data).reached())
+    claim = {"ranges": [["0", "9"]], "states": 9, "horizon": None}
+    assert holds(data, "orbit", **claim, norm_squared=str(end**2))
+    assert not holds(data, "orbit", **claim, norm_squared=str(end**2 - 1))

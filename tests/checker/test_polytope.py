@@ -6,8 +6,9 @@ from math import lcm
 
 import pytest
 
+from exactbound.checker.errors import Rejected
 from exactbound.checker.vertices import clip, simplex
-from tests.checker.building import certificate, text
+from tests.checker.building import certificate, fault, text
 from tests.checker.reference import Instance, dot, moved, vertices
 
 
@@ -150,8 +151,46 @@ def test_the_square_holds_the_axes(holds, details, change, answer):
     assert holds(data, "polytope", **SQUARE | change) is answer
 
 
-@pytest.mark.parametrize(("most", "answer"), [(3, False), (9, True)])
-def test_a_piece_may_have_only_so_many_vertices(holds, monkeypatch, most, answer):
-    monkeypatch.setattr("exactbound.checker.vertices.MOST_VERTICES", most)
-    data = certificate([[1, 0], [0, 1]], relations=["=", "="])
-    assert holds(data, "polytope", **SQUARE) is answer
+def test_a_piece_may_have_just_so_many_vertices(monkeypatch):
+    monkeypatch.setattr("exactbound.checker.vertices.MOST_VERTICES", 4)
+    assert len(cut(2, 9, [[-1, 0, 1]])[1]) == 4
+    with pytest.raises(Rejected):
+        cut(2, 9, [[-1, 0, 1], [0, -1, 9]])
+
+
+def interval(low, high, following=(0,)):
+    return {"facets": text([[1, -low], [-1, high]]), "next": list(following)}
+
+
+LINE = {"norm_squared": "99", "ranges": [["-9", "9"]], "basis": [["1"]], "radius": "9"}
+
+
+@pytest.mark.parametrize(
+    ("b", "change", "reason"),
+    [
+        (0, {"pieces": [interval(0, 1)]}, None),
+        (0, {"pieces": [interval(0, 1)], "radius": "1"}, None),
+        (0, {"pieces": [interval(0, 1)], "radius": "0"}, "the radius must be positive"),
+        (0, {"pieces": [interval(0, 1)], "radius": "-1"}, "the radius must be positive"),
+        (0, {"pieces": [{"facets": [["1"]], "next": [0]}]}, "a facet has the wrong length"),
+        (0, {"pieces": [interval(2, 3), interval(0, 1, [1])]}, "the first piece misses the start"),
+        (0, {"pieces": [interval(-1, 0, [1]), interval(0, 1, [1])]}, None),
+        (1, {"pieces": [interval(-1, 0)]}, "a slide leaves its piece"),
+        (0, {"pieces": [interval(0, 1)], "basis": [["1"]] * 9}, "the basis has too many vectors"),
+    ],
+)
+def test_each_condition_on_a_line(b, change, reason):
+    assert fault(certificate([[1]], [b]), "polytope", **LINE | change) == reason
+
+
+def test_a_row_outside_the_basis_cannot_hide():
+    claim = LINE | {"ranges": [["-9", "9"]] * 2, "basis": [["1", "0"]], "pieces": [interval(0, 1)]}
+    reason = fault(certificate([[1, 1000]]), "polytope", **claim)
+    assert reason == "the basis does not resolve a row"
+
+
+def test_eight_dimensions_are_allowed(holds):
+    axes = [[int(i == j) for j in range(8)] for i in range(8)]
+    claim = {"ranges": [["0", "0"]] * 8, "basis": text(axes), "radius": "1"}
+    pieces = [{"facets": [], "next": []}]
+    assert holds(certificate([[0] * 8]), "polytope", norm_squared="0", pieces=pieces, **claim)

@@ -7,6 +7,7 @@ from math import prod
 
 import pytest
 
+from exactbound.checker.errors import Rejected
 from exactbound.checker.plane import close_pairs
 from exactbound.checker.progress import silent
 from exactbound.checker.subsets import Search
@@ -53,7 +54,7 @@ def test_no_smaller_thin_set_is_missed():
 def test_sorting_finds_exactly_the_close_pairs():
     for seed in range(400):
         rng = random.Random(seed)
-        size, heaviest = rng.choice((1, 2, 5, 1000)), rng.choice((1, 1, 4, 50))
+        size, heaviest = rng.choice((1, 2, 5, 1000, 10**200)), rng.choice((1, 1, 4, 50))
         xs, ys = ([rng.randint(-size, size) for _ in range(7)] for _ in "xy")
         weights = [rng.randint(1, heaviest) for _ in xs]
         values = {
@@ -72,3 +73,24 @@ def test_light_rows_are_never_visited():
     search = Search(heavy | light, Fraction(10**6, 37), silent)
     assert [branch.taken for branch in search.branches(search.root)] == [(), (0,)]
     assert [set(basis) for basis in search.thin_subsets(silent)] == [set(heavy)]
+
+
+def test_a_dependent_start_is_passed_over():
+    rows = [(1, 0, 0, 0, 0), (0, 1, 0, 0, 0), (1, 1, 0, 0, 0)]
+    rows += [(0, 0, 1, 0, 0), (0, 0, 0, 1, 0), (0, 0, 0, 0, 1)]
+    search = Search(dict.fromkeys(rows, 1), Fraction(1, 2), silent)
+    assert len(list(search.thin_subsets(silent))) == 3
+
+
+def test_a_limit_of_0_is_too_low():
+    with pytest.raises(Rejected):
+        Search({(1,): 1}, Fraction(0), silent)
+
+
+def test_progress_counts_the_subsets_that_are_passed(monkeypatch):
+    monkeypatch.setattr("exactbound.checker.subsets.MINORS_BETWEEN_REPORTS", 1)
+    search = Search({(1, i, i**2, i**3): 1 for i in range(7)}, Fraction(1, 10**20), silent)
+    heard, order = [], list(combinations(search.rows, 4))
+    for basis in search.thin_subsets(lambda *said: heard.append(said)):
+        first_alike = next(i for i, other in enumerate(order) if other[:2] == basis[:2])
+        assert heard[-1] == ("subsets", first_alike, 35)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from tests.checker.building import certificate, text
+from tests.checker.building import certificate, claim_of, text
 from tests.checker.reference import dot
 
 
@@ -35,6 +35,8 @@ def test_a_witness_may_repeat_a_block_only_while_it_is_legal(holds):
         ({"step": "constant"}, "5/2", Fraction(5, 2), 3, False),
         ({}, "31/10", Fraction(31, 10), 4, False),
         ({}, "3", 3, 2, False),
+        ({"U": "1/2"}, "5/4", Fraction(5, 4), 3, True),
+        ({"x0": ["5/2"]}, "1/2", 3, 1, False),
         ({}, "-1", -1, -1, False),
         ({"U": 0}, "1", 1, 1, False),
         ({}, None, 2, 1, False),
@@ -91,3 +93,9 @@ def test_a_run_in_any_order_is_no_run_of_a_restricted_order(holds, order):
     assert holds(certificate(A, b, step="constant"), "witness", **claim)
     assert not holds(certificate(A, b, step="constant", **order), "witness", **claim)
     assert holds(certificate(A, b, step="constant", **order), "ladder", norm_squared="81")
+
+
+def test_progress_counts_the_moves_that_are_replayed():
+    claim, heard = witness([6], 6, (1, [[0, "1"]]), (5, [[0, "1"]])), []
+    claim_of(certificate([[1]], [9]), "witness", **claim).check(lambda *said: heard.append(said))
+    assert heard == [("moves", 0, 3), ("moves", 1, 3), ("moves", 2, 3)]

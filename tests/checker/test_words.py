@@ -127,6 +127,10 @@ def test_a_name_stays_text():
 
 
 def test_an_enclosure_is_what_the_claim_states():
+    assert (
+        claim_of(certificate([[1]]), "bitlength", norm_squared=None, log2_norm=9).enclosure()
+        is None
+    )
     for path in FIXTURES:
         data = json.loads(path.read_text())
         for fields, claim in zip(data["claims"], parse(data).claims):
