@@ -76,8 +76,12 @@ Proof. by rewrite !(dotC y) dotZl. Qed.
 Lemma dotNr x y : y · (- x) = - (y · x).
 Proof. by rewrite !(dotC y) dotNl. Qed.
 Definition dots := (dotDl, dotDr, dotNl, dotNr, dotZl, dotZr).
-Lemma dot_suml (I : finType) (f : I -> vector R n) y : (\sum_i f i) · y = \sum_i f i · y.
+Lemma dot_suml (I : finType) (A : pred I) (f : I -> vector R n) y :
+  (\sum_(i | A i) f i) · y = \sum_(i | A i) f i · y.
 Proof. exact: (big_morph (fun x => x · y) (fun u v => dotDl u v y) (dot0l y)). Qed.
+Lemma dot_sumr (I : finType) (A : pred I) (f : I -> vector R n) y :
+  y · (\sum_(i | A i) f i) = \sum_(i | A i) y · f i.
+Proof. by rewrite dotC dot_suml; apply: eq_bigr => i _; apply: dotC. Qed.
 
 Lemma dot_row (f g : 'I_n -> R) : (\row_j f j) · (\row_j g j) = \sum_j f j * g j.
 Proof. by apply: eq_bigr => j _; rewrite !mxE. Qed.

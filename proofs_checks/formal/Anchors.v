@@ -34,31 +34,42 @@ have : 2 * outside P (a i) · outside P (y' - z) <= μ * ‖outside P (a i)‖²
 by move=> back; combine (η0 ⊗ (back ⊕ sq_ge0 (outside P (a i)) ⊗ μη)).
 Qed.
 
+(* The part of ‖x - z‖² outside L stays small as long as the bound holds, and so in Q the whole is
+   at most "base". What is left is to show that the run climbs no more than the slack from there. *)
+Definition protects steps z (Q kept : vector R n -> Prop) base slack :=
+  (forall y y', step a b steps y y' -> kept y -> ‖y' - z‖² <= base + slack -> kept y') /\
+  (forall y, kept y -> Q y -> ‖y - z‖² <= base).
+
+Lemma each_bound steps z Q slack start (holds : R -> Prop) :
+  (forall (kept : vector R n -> Prop) base, kept start -> ‖start - z‖² <= base ->
+     protects steps z Q kept base slack -> holds (base + slack)) ->
+  for_each_bound a b steps z Q slack start holds.
+Proof.
+move=> enough P r ρ pP r0 Qr C; split=> [inner|ρ0 ρ2 outer].
+  apply: (enough (fun y => outside P (y - z) = outside P (start - z))) => //.
+    by rewrite le_maxr lexx.
+  split=> [y y' [i /(inner_step z (inner i))->] //|y level /Qr in_L].
+  by rewrite le_maxr -sq_outside // -level sq_outside // -ler_subl_addl subKr in_L orbT.
+apply: (enough (fun y => ‖outside P (y - z)‖² <= C)); rewrite ?ler_addl ?sq_outside_le //.
+split=> [y y' [i on_i] before within|y + /Qr in_L]; last first.
+  by rewrite sq_outside // => off_L; combine (off_L ⊕ in_L).
+have [inner|[short [c ac deep]]] := outer i; first by rewrite (inner_step z inner on_i).
+have [near|/ltW far] := lerP (‖(y' - z) *m P‖²) (ρ ^+ 2).
+  by apply: le_trans before; apply/(outer_step pP short ac deep on_i)/sqrt_le.
+by rewrite sq_outside //; combine (within ⊕ far ⊕ ρ2).
+Qed.
+
 Theorem anchor_proof : anchor_statement a b.
 Proof.
-move=> steps z Q slack P r ρ x T pP r0 Qr [moves anchors].
-pose off t := ‖outside P (x t - z)‖²; pose C := ‖x 0%N - z‖².
-have from_anchor t K : (t <= T)%N -> C <= K -> (forall s, (s < t)%N -> off s + r <= K) ->
-    ‖x t - z‖² <= K + slack.
-  move=> /anchors[s anchor rise] CK earlier; apply: le_trans rise _; rewrite ler_add2r.
-  case: anchor => [->|[/earlier + /Qr in_L]] //.
-  by rewrite /off sq_outside // => off_L; combine (off_L ⊕ in_L).
-split=> [inner|ρ0 ρ2 outer].
-  have level t : (t <= T)%N -> off t = off 0%N.
-    elim: t => // t IH tT; rewrite -IH ?(ltnW tT) // /off.
-    by have [->|[i /(inner_step z (inner i))->]] := moves t tT.
-  apply: from_anchor => [||s /ltnW/level->]; rewrite // le_maxr ?lexx //.
-  by rewrite /off sq_outside // lexx orbT.
-have within t : (t <= T)%N -> (forall s, (s < t)%N -> off s <= C) -> ‖x t - z‖² <= C + r + slack.
-  by move=> tT earlier; apply: from_anchor => [||s /earlier]; rewrite ?ler_addl ?ler_add2r.
-suff off_le t : (t <= T)%N -> off t <= C by apply: within => // s /ltnW/off_le.
-elim/ltn_ind: t => -[_ _|t IH tT]; first exact: sq_outside_le.
-have earlier s : (s < t.+1)%N -> off s <= C by move=> st; apply/IH/(leq_trans (ltnW st)).
-have := earlier t (ltnSn t); rewrite /off; have [-> //|[i on_i]] := moves t tT.
-have [inner|[short [c ac deep]]] := outer i; first by rewrite (inner_step z inner on_i).
-have [near|/ltW far _] := lerP (‖(x t.+1 - z) *m P‖²) (ρ ^+ 2).
-  exact/le_trans/(outer_step pP short ac deep on_i)/sqrt_le.
-by rewrite sq_outside //; combine (within _ tT earlier ⊕ far ⊕ ρ2).
+move=> steps z Q slack x T [moves anchors]; apply: each_bound => kept base start low [keeps in_Q].
+have within t : (t <= T)%N -> (forall s, (s < t)%N -> kept (x s)) -> ‖x t - z‖² <= base + slack.
+  move=> /anchors[s anchor rise] earlier; apply: le_trans rise _; rewrite ler_add2r.
+  by case: anchor => [->|[/earlier/in_Q]] //; apply.
+suff always t : (t <= T)%N -> kept (x t) by apply: within => // s /ltnW/always.
+elim/ltn_ind: t => -[//|t IH tT].
+have earlier s : (s < t.+1)%N -> kept (x s) by move=> st; apply/IH/(leq_trans (ltnW st)).
+have [->|/keeps] := moves t tT; first exact: earlier.
+by apply; [apply: earlier | apply: within].
 Qed.
 
 (* Watch the run every m steps. If it climbs at most G between looks, and not at all from one

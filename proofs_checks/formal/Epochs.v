@@ -7,8 +7,8 @@ Variables (m : nat) (row : I -> 'I_m) (z : vector R n).
 Hypothesis opposite : sides_of_rows a b row.
 Implicit Types (y : vector R n) (steps : rule R).
 
-Lemma other_side i j y : j != i -> row j = row i -> 0 <= violation a b i y -> violation a b j y <=
-  0.
+Lemma other_side i j y :
+  j != i -> row j = row i -> 0 <= violation a b i y -> violation a b j y <= 0.
 Proof.
 rewrite eq_sym /violation => ij /esym/(opposite ij)[-> ->].
 by rewrite dotNl -opprD oppr_le0.
@@ -32,24 +32,18 @@ Definition met k y := \sum_(i | row i == k) (v i y)⁺.
 Lemma met_ge0 k y : 0 <= met k y.
 Proof. by apply: sumr_ge0 => i _; apply: plus_ge0. Qed.
 
-(* A visit to row k that meets u adds at most "adds k u" to ‖x - z‖², and lowers the violation of a
-   side i of another row by at most "lowers i k u". *)
-Variables (adds : 'I_m -> R -> R) (lowers : I -> 'I_m -> R -> R) (most : 'I_m -> R).
+(* A visit to row k that meets u adds at most "adds k u" to ‖x - z‖². *)
+Variables (adds : 'I_m -> R -> R) (most : 'I_m -> R).
 Hypothesis adds0 : forall k, 0 <= adds k 0.
 Hypothesis adds_most : forall k u, 0 <= u -> adds k u <= most k.
-Hypothesis lowers_ge0 : forall i k u, 0 <= u -> 0 <= lowers i k u.
-Hypothesis one_step : forall j y y', step_on a b steps j y y' -> let u := (v j y)⁺ in
-  ‖y' - z‖² <= ‖y - z‖² + adds (row j) u /\
-  forall i, row j != row i -> v i y <= v i y' + lowers i (row j) u.
+Hypothesis one_step : forall j y y', step_on a b steps j y y' ->
+  ‖y' - z‖² <= ‖y - z‖² + adds (row j) (v j y)⁺.
 
-Lemma one_visit k y y' : visit a b row steps k y y' ->
-  ‖y' - z‖² <= ‖y - z‖² + adds k (met k y) /\
-  forall i, k != row i -> v i y <= v i y' + lowers i k (met k y).
+Lemma one_visit k y y' : visit a b row steps k y y' -> ‖y' - z‖² <= ‖y - z‖² + adds k (met k y).
 Proof.
 case=> [[j <- on_j]|[-> satisfied]].
   by rewrite /met (@one_side id) ?on_j.1 //; apply: one_step.
-rewrite /met big1 => [|i /eqP/satisfied/same_sign/max_l //].
-by split=> *; rewrite ler_addl ?lowers_ge0.
+by rewrite /met big1 ?ler_addl // => i /eqP/satisfied/same_sign/max_l.
 Qed.
 
 Lemma most_ge0 k : 0 <= most k.
@@ -73,40 +67,36 @@ Lemma part_of_pass l : (l <= m)%N -> visits l -> ‖y l - z‖² <= ‖y 0%N - z
 Proof.
 move=> lm all_visits; rewrite (reindex_inj once) /=.
 apply: le_trans (@telescope (fun t => ‖y t - z‖²) (most \o visited) l lm _) _.
-  move=> t /all_visits/one_visit[added _]; apply: le_trans added _.
+  move=> t /all_visits/one_visit added; apply: le_trans added _.
   by rewrite ler_add2l adds_most ?met_ge0.
 by rewrite ler_add2l; apply: sum_part => // t _; apply: most_ge0.
 Qed.
 
-(* Row k is visited at "time k", at the point "seen k". *)
-Definition summary (start finish : vector R n) (time : 'I_m -> nat) (seen : 'I_m -> vector R n) :=
-  ‖finish - z‖² <= ‖start - z‖² + \sum_k adds k (met k (seen k)) /\
-  forall i, v i start <= v i (seen (row i)) +
-    \sum_(k | (time k < time (row i))%N) lowers i k (met k (seen k)).
+(* Row k is visited at "time k" and at the point "seen k", to which the visit adds "shift k". *)
+Definition summary start finish (time : 'I_m -> nat) (seen shift : 'I_m -> vector R n) :=
+  [/\ ‖finish - z‖² <= ‖start - z‖² + \sum_k adds k (met k (seen k)),
+      forall k, visit a b row steps k (seen k) (seen k + shift k) &
+      forall k, seen k = start + \sum_(l | (time l < time k)%N) shift l].
 
-Lemma whole_pass : visits m -> summary (y 0%N) (y m) (fun k => invF once k)
-  (fun k => y (invF once k)).
+Lemma whole_pass : visits m -> exists time seen shift, summary (y 0%N) (y m) time seen shift.
 Proof.
-move=> all_visits; split=> [|i]; rewrite (reindex_inj once) /=.
-  under eq_bigr do rewrite (invF_f once).
+move=> all_visits; pose time k : nat := invF once k.
+have timeK (t : 'I_m) : time (visited t) = t by rewrite /time (invF_f once).
+exists time, (fun k => y (time k)), (fun k => y (time k).+1 - y (time k)); split=> [|k|k].
+- rewrite (reindex_inj once) /=; under eq_bigr do rewrite timeK.
   rewrite (eq_bigl (fun t : 'I_m => (t < m)%N)) => [|t]; last by rewrite ltn_ord.
   apply: (@telescope (fun t => ‖y t - z‖²) (fun t => adds _ (met (visited t) (y t)))) => //.
-  by move=> t /all_visits/one_visit[].
-under eq_big do [rewrite (invF_f once) | rewrite (invF_f once)].
-set l := invF once (row i); have lm := ltnW (ltn_ord l).
-have another (t : 'I_m) : (t < l)%N -> visited t != row i.
-  by rewrite -(f_invF once (row i)) (inj_eq once) -/l -val_eqE => /ltn_eqF->.
-pose c t := lowers i (visited t) (met (visited t) (y t)).
-rewrite -ler_subl_addl addrC -ler_subr_addr addrC.
-apply: (@telescope (fun t => - v i (y t)) c) => // t tl; have tm := leq_trans tl lm.
-have [_ /(_ i (another (Ordinal tm) tl)) lowered] := one_visit (all_visits t tm).
-by rewrite /c; combine lowered.
+  by move=> t /all_visits/one_visit.
+- by rewrite addrC subrK -{1}(f_invF once k); apply/all_visits/ltn_ord.
+rewrite (reindex_inj once) /=; under eq_big do [rewrite timeK | rewrite timeK].
+rewrite -(big_ord_widen m (fun t => y t.+1 - y t)); last exact/ltnW/ltn_ord.
+by rewrite -(big_mkord xpredT (fun t => y t.+1 - y t)) telescope_sumr // addrC subrK.
 Qed.
 End OnePass.
 
 (* It is enough that a pass either begins in Q or ends no higher than it began. *)
 Theorem passes_anchored (Q : vector R n -> Prop) x T :
-  (forall start finish time seen, summary start finish time seen ->
+  (forall start finish time seen shift, summary start finish time seen shift ->
      Q start \/ ‖finish - z‖² <= ‖start - z‖²) ->
   epochs a b row steps x T -> anchored z Q (2 * \sum_k most k) x T.
 Proof.
@@ -127,7 +117,7 @@ have [||s anchor rise] := @anchored_at_looks _ _ z Q G x m (t %/ m) _ _ m0.
 - by apply: sumr_ge0 => k _; apply: most_ge0.
 - move=> j; rewrite leq_divRL //= mulSnr => complete.
   have := @whole_pass (fun s => x (j * m + s)%N) (fun s => visited (j * m + s)%N) (once_in j).
-  move=> /(_ (fun s => visits_in j m s complete))/descent; rewrite addn0.
+  move=> /(_ (fun s => visits_in j m s complete))[time [seen [shift /descent]]]; rewrite addn0.
   by case; [left; split; last exact: climb | right].
 exists s; first by case: anchor => [|[/leq_trans/(_ (leq_trunc_div t m))]]; [left | right].
 have := climb (t %/ m)%N _ (ltnW (ltn_pmod t m0)); rewrite -divn_eq => /(_ (leqnn t)) last_part.
@@ -138,38 +128,102 @@ End Pass.
 Lemma sum_by_rows (f : I -> R) : \sum_i f i = \sum_k \sum_(i | row i == k) f i.
 Proof. exact: partition_big. Qed.
 
-Lemma constant_passes U (g : 'I_m -> R) (o : I -> R) x T : 0 < U ->
-  (forall k, 0 <= g k) -> (forall i, gain a b (Constant U) z i <= g (row i)) ->
-  (forall i, U * (\sum_(j | row j != row i) (a i · a j)⁺) <= o i) ->
-  epochs a b row (Constant U) x T ->
-  anchored z (fun y => \sum_i (violation a b i y - o i)⁺ <= (\sum_k g k) / (2 * U))
-    (2 * \sum_k g k) x T.
+Section Constant.
+Variables (U : R) (seen shift : 'I_m -> vector R n) (time : 'I_m -> nat).
+Hypothesis U0 : 0 <= U.
+Hypothesis visits : forall k, visit a b row (Constant U) k (seen k) (seen k + shift k).
+
+(* How far some of the rows can move the point along w. *)
+Lemma reach_along w (some rows : pred 'I_m) : (forall k, some k -> rows k) ->
+  \sum_(k | some k) w · shift k <= U * (\sum_(j | rows (row j)) (w · a j)⁺).
 Proof.
-move=> /[dup] Upos /ltW U0 g0 gains offsets.
-pose lowers i k (u : R) := U * \sum_(j | row j == k) (a i · a j)⁺.
-apply: (@passes_anchored _ (violation a b) _ (fun k u => g k - 2 * U * u) lowers) => //.
+move=> among; rewrite [X in U * X](partition_big row rows) //= mulr_sumr.
+apply: le_trans (sum_part among _) => [|k _]; last first.
+  by rewrite mulr_ge0 // sumr_ge0 // => j _; apply: plus_ge0.
+apply: ler_sum => k /among listed; case: (visits k) => [[j jk [_ [η /addrI-> [_ ->]]]]|[+ _]].
+  rewrite dotZr ler_wpmul2l //; apply: le_trans (le_plus _) _.
+  by apply: (term_le_sum (f := fun j => (w · a j)⁺)) => [|l]; rewrite ?jk ?listed ?eqxx ?plus_ge0.
+rewrite -[RHS]addr0 => /addrI->; rewrite dotC dot0l mulr_ge0 // sumr_ge0 // => j _.
+exact: plus_ge0.
+Qed.
+
+Variables (e : vector R n) (H : R).
+Hypotheses (forward : U * (\sum_j (e · a j)⁺) <= H) (backward : U * (\sum_j ((- e) · a j)⁺) <= H).
+Let ahead t := \sum_(l | (time l < t)%N) e · shift l.
+
+Lemma swing s t : ahead t <= ahead s + H.
+Proof.
+have split_at s' t' : (s' <= t')%N ->
+    ahead t' = ahead s' + \sum_(l | (time l < t')%N && ~~ (time l < s')%N) e · shift l.
+  move=> st; rewrite {1}/ahead (bigID (fun l => time l < s')%N) /=; congr (_ + _).
+  by apply: eq_bigl => l; rewrite andb_idl // => /leq_trans; apply.
+have [/split_at->|/ltnW/split_at->] := leqP s t.
+  by rewrite ler_add2l; apply: le_trans forward; apply: (@reach_along e _ xpredT).
+rewrite -addrA ler_addl -ler_subl_addl sub0r -sumrN; under eq_bigr do rewrite -dotNl.
+by apply: le_trans backward; apply: (@reach_along _ _ xpredT).
+Qed.
+
+Lemma middle_of_swing : exists2 c, `|c| <= H / 2 & forall k, `|ahead (time k) - c| <= H / 2.
+Proof.
+pose top := \big[max/0]_k ahead (time k); have ahead0 : ahead 0 = 0 by apply: big_pred0.
+have near t : ahead t <= top -> `|ahead t - (top - H / 2)| <= H / 2.
+  have : top <= ahead t + H.
+    rewrite /top; elim/big_ind: _ => [|s s'|k _]; rewrite ?swing ?le_maxl //; last by move->.
+    by rewrite -ahead0 swing.
+  by move=> close below; rewrite ler_norml; apply/andP; split; [combine close | combine below].
+exists (top - H / 2) => [|k].
+  rewrite -normrN -sub0r -{1}ahead0 near // ahead0 /top.
+  by elim/big_rec: _ => // k s _ s0; rewrite le_maxr s0 orbT.
+apply: near; rewrite /top; elim: (index_enum _) (mem_index_enum k) => // l s IH.
+by rewrite inE big_cons le_maxr => /orP[/eqP<-|/IH->]; rewrite ?lexx ?orbT.
+Qed.
+
+Lemma shifted_start start (o : I -> R) :
+  (forall k, seen k = start + \sum_(l | (time l < time k)%N) shift l) ->
+  (forall i, let α := a i · e / ‖e‖² in
+     U * (\sum_(j | row j != row i) ((a i - α *: e) · a j)⁺) + `|α| * H / 2 <= o i) ->
+  exists2 y, ‖y - start‖ <= H / 2 / ‖e‖ &
+    forall i, violation a b i y - o i <= violation a b i (seen (row i)).
+Proof.
+move=> positions offsets; have [c small centred] := middle_of_swing.
+exists (start + (c / ‖e‖²) *: e) => [|i].
+  rewrite addrC addKr lengthZ normrM normfV (ger0_norm (sq_ge0 e)) -{1}length_squared.
+  have [->|e0] := eqVneq (‖e‖) 0; first by rewrite invr0 !mulr0.
+  by rewrite expr2 invfM mulrA divfK // ler_wpmul2r // invr_ge0 length_ge0.
+have /= := offsets i; set α := a i · e / _ => offset.
+have other l : (time l < time (row i))%N -> l != row i by apply: contraTneq => ->; rewrite ltnn.
+have := reach_along (a i - α *: e) other; rewrite -dot_sumr => across.
+have along : α * (ahead (time (row i)) - c) <= `|α| * H / 2.
+  by apply: le_trans (ler_norm _) _; rewrite normrM -mulrA ler_wpmul2l.
+rewrite ler_subl_addr -ler_subl_addl; apply: le_trans (le_trans (across ⊕ along) offset).
+rewrite positions /violation /ahead -dot_sumr !dots /α.
+by move: (‖e‖²)^-1 => inverse; combine (lexx (0 : R)).
+Qed.
+End Constant.
+
+Lemma constant_passes U (g : 'I_m -> R) e H (o : I -> R) x T : 0 < U ->
+  (forall k, 0 <= g k) -> (forall i, gain a b (Constant U) z i <= g (row i)) ->
+  U * (\sum_j (e · a j)⁺) <= H -> U * (\sum_j ((- e) · a j)⁺) <= H ->
+  (forall i, let α := a i · e / ‖e‖² in
+     U * (\sum_(j | row j != row i) ((a i - α *: e) · a j)⁺) + `|α| * H / 2 <= o i) ->
+  let Q y := exists2 y', ‖y' - y‖ <= H / 2 / ‖e‖ &
+    \sum_i (violation a b i y' - o i)⁺ <= (\sum_k g k) / (2 * U) in
+  epochs a b row (Constant U) x T -> anchored z Q (2 * \sum_k g k) x T.
+Proof.
+move=> /[dup] Upos /ltW U0 g0 gains forward backward offsets Q.
+apply: (@passes_anchored _ (violation a b) _ (fun k u => g k - 2 * U * u)) => //.
 - by move=> k; rewrite mulr0 subr0.
 - by move=> k u u0; combine (two_ge0 ⊗ U0 ⊗ u0).
-- by move=> i k u _; rewrite mulr_ge0 // sumr_ge0 // => j _; apply: plus_ge0.
-- move=> j y y' on_j /=; rewrite max_r ?on_j.1 //; split=> [|i _].
-    by rewrite (constant_change z on_j) -addrA ler_add2l ler_add2r.
-  have [_ [_ -> [_ ->]]] := on_j; rewrite violation_move /lowers.
-  have term := @term_le_sum _ _ (fun l => row l == row j) (fun l => (a i · a l)⁺) j (eqxx _).
-  by combine (U0 ⊗ (le_plus (a i · a j) ⊕ term (fun l => plus_ge0 _))).
-move=> start finish time seen [added drift]; rewrite sumrB -mulr_sumr in added.
-set total := \sum_k met _ _ _ in added; rewrite ler_pdivl_mulr ?mulr_gt0 ?ltr0n //.
+- move=> j y y' on_j; rewrite max_r ?on_j.1 //.
+  by rewrite (constant_change z on_j) -addrA ler_add2l ler_add2r.
+move=> start finish time seen shift [added visits positions]; rewrite sumrB -mulr_sumr in added.
+set total := \sum_k met _ _ _ in added.
 have [small|/ltW large] := lerP (total * (2 * U)) (\sum_k g k); [left | right]; last first.
   by combine (added ⊕ large).
-apply: le_trans small; rewrite ler_wpmul2r ?mulr_ge0 ?two_ge0 // sum_by_rows.
-apply: ler_sum => k _; apply: ler_sum => i /eqP<-; apply: plus_le (plus_ge0 _) _.
-suff offset : \sum_(k | (time k < time (row i))%N) lowers i k 0 <= o i.
-  by apply: le_trans (le_plus _); rewrite ler_subl_addr (le_trans (drift i)) ?ler_add2l.
-apply: le_trans (offsets i); rewrite -mulr_sumr ler_wpmul2l //.
-apply: le_trans (sum_part (B := fun k => k != row i) _ _) _.
-- by move=> l; apply: contraTneq => ->; rewrite ltnn.
-- by move=> l _; apply: sumr_ge0 => j _; apply: plus_ge0.
-rewrite [X in _ <= X](partition_big row (fun k => k != row i)) //=; apply: ler_sum => l other.
-by apply: sum_part => [j /eqP->|j _]; rewrite ?other ?eqxx ?plus_ge0.
+have [y near below] := shifted_start U0 visits forward backward positions offsets.
+exists y => //; rewrite -ler_pdivl_mulr ?mulr_gt0 ?ltr0n // in small.
+apply: le_trans small; rewrite sum_by_rows; apply: ler_sum => k _; apply: ler_sum => i /eqP<-.
+exact: plus_le (plus_ge0 _) (le_trans (below i) (le_plus _)).
 Qed.
 
 (* Of a symmetric matrix, the entries below the diagonal hold at most half the squares. *)
@@ -219,21 +273,27 @@ Lemma projection_passes λ (s : 'I_m -> R) (M : 'I_m -> 'I_m -> R) Γ x T :
 Proof.
 move=> a0 /andP[λpos λ2] s0 residuals symmetric Γ0 squares cosines.
 have λ0 := ltW λpos; have M0 k l := (symmetric k l).1.
-apply: (@passes_anchored _ _ distance_sign (fun k u => λ * u * (2 * s k - (2 - λ) * u))
-  (fun i k u => λ * (M (row i) k * u))).
+apply: (@passes_anchored _ _ distance_sign (fun k u => λ * u * (2 * s k - (2 - λ) * u))).
 - by move=> k; rewrite mulr0 mul0r.
 - by move=> k u _; apply: projection_gain.
-- by move=> i k u u0; rewrite !mulr_ge0.
 - move=> j y _ [/distance_ge0 d0 [_ -> [_ ->]]] /=; rewrite max_r // projection_size.
-  split=> [|i]; first by rewrite projection_change //; combine (λ0 ⊗ d0 ⊗ two_ge0 ⊗ residuals j).
-  rewrite eq_sym => /cosines cosine; rewrite {1 2}/distance violation_move.
-  by combine (λ0 ⊗ d0 ⊗ cosine); rewrite !gt_eqF ?length_gt0.
-move=> start finish time seen []; pose u k := met (distance a b) k (seen k).
+  by rewrite projection_change //; combine (λ0 ⊗ d0 ⊗ two_ge0 ⊗ residuals j).
+move=> start finish time seen shift []; pose u k := met (distance a b) k (seen k).
 have u0 k : 0 <= u k by apply: met_ge0.
 have -> : \sum_k λ * u k * (2 * s k - (2 - λ) * u k) =
     λ * (2 * (\row_k s k) · (\row_k u k) - (2 - λ) * ‖\row_k u k‖ ^+ 2).
   by rewrite length_squared sq_row dot_row !mulr_sumr -sumrB mulr_sumr; apply: eq_bigr => k _; ring.
-move=> added drift.
+move=> added visits positions.
+have lowered i k : k != row i -> a i · shift k / ‖a i‖ <= λ * (M (row i) k * u k).
+  case: (visits k) => [[j jk [v0 [η /addrI-> [_ ->]]]]|[+ _ _]]; last first.
+    by rewrite -[RHS]addr0 => /addrI->; rewrite dotC dot0l mul0r !mulr_ge0.
+  subst k; rewrite /u /met (@one_side _ distance_sign id) // eq_sym => /cosines cosine.
+  have d0 := distance_ge0 v0; rewrite max_r // projection_size dotZr.
+  by combine (λ0 ⊗ d0 ⊗ cosine); rewrite !gt_eqF ?length_gt0.
+have drift i : distance a b i start <= distance a b i (seen (row i)) +
+    \sum_(k | (time k < time (row i))%N) λ * (M (row i) k * u k).
+  rewrite -ler_subl_addl -mulrBl -dot_centred positions addrC addKr dot_sumr mulr_suml.
+  by apply: ler_sum => k earlier; apply: lowered; apply: contraTneq earlier => ->; rewrite ltnn.
 have [small|/ltW large] := lerP (‖\row_k u k‖ * (2 - λ)) (2 * ‖\row_k s k‖); [left | right];
   last first.
   by combine (added ⊕ λ0 ⊗ (two_ge0 ⊗ cauchy (\row_k s k) (\row_k u k) ⊕ length_ge0 (\row_k u k) ⊗
@@ -267,7 +327,10 @@ by case=> [[i _ on_i]|[stays _]]; [right; exists i | left].
 Qed.
 
 Theorem epochs_constant_proof : epochs_constant_statement a b row.
-Proof. by move=> U z g o x T opposite U0 g0 gains offsets; apply/visits_return/constant_passes. Qed.
+Proof.
+move=> U z g e H o x T opposite U0 g0 gains forward backward offsets G Q.
+by apply: visits_return; apply: constant_passes.
+Qed.
 
 Theorem epochs_projection_proof : epochs_projection_statement a b row.
 Proof.

@@ -1,4 +1,4 @@
-(* From multipliers to a box around Q, and from the box to a radius. *)
+(* The radius of Q: from multipliers by way of a box, or from a singular value. *)
 Require Import Algebra Steps.
 
 Lemma cauchy_sums (R : rcfType) (I : finType) (f g : I -> R) :
@@ -60,4 +60,51 @@ have tilted : ‖\row_k `|f k · y|‖ <= √ (\sum_k ‖f k‖²) * ‖y‖.
 rewrite ler_pdivl_mulr ?subr_gt0 // mulrC mulrBl ler_subl_addr.
 apply: le_trans (stretch y σ0 spread) (le_trans within (le_trans (triangle _ _) _)).
 by rewrite ler_add2l.
+Qed.
+
+Theorem ellipsoid_proof (R : rcfType) n (I : finType) (a : I -> vector R n) b :
+  ellipsoid_statement a b.
+Proof.
+move=> rows P σ y z pP inner p spread.
+pose distances x := \row_k distance a b (enum_val (A := rows) k) x.
+have lengths x : \sum_(i | rows i) distance a b i x ^+ 2 = ‖distances x‖².
+  by rewrite sq_row -(big_enum_val (fun i => distance a b i x ^+ 2)).
+rewrite !lengths -[‖distances y‖]mul1r -normrN1 -lengthZ; apply: le_trans (triangle _ _).
+apply: le_of_squares; rewrite ?length_ge0 // exprMn !length_squared; apply: le_trans spread _.
+rewrite (big_enum_val (A := rows)); apply: ler_sum => k _; rewrite !mxE -expr2.
+have in_L := inner _ (enum_valP k); rewrite -{1}in_L dot_inside // in_L.
+by rewrite (dot_centred a b) mulrBl mulN1r addrC.
+Qed.
+
+Theorem eigenvalue_proof (R : rcfType) n : eigenvalue_statement R n.
+Proof.
+move=> M F least y symmetric D dominant.
+have D_symmetric i j : D j i = D i j.
+  have same : D^T = D by rewrite linearB /= symmetric trmx_mul trmxK.
+  by rewrite -[in LHS]same mxE.
+apply: (@le_trans _ _ ((y *m D) · y)); last first.
+  by rewrite mulmxBr !dots ger_addl oppr_le0 dotE -!mulmxA -trmx_mul mulmxA -dotE sq_ge0.
+clearbody D; pose off i j := if j != i then `|D i j| * y 0 i ^+ 2 / 2 else 0.
+have entry i j : (if j == i then D i i * y 0 i ^+ 2 else 0) - off i j - off j i <=
+    y 0 j * D j i * y 0 i.
+  rewrite /off (eq_sym i j) (D_symmetric i j); case: eqVneq => [->|_] /=.
+    by move: (y 0 i) (D i i) => s t; combine (lexx (0 : R)).
+  move: (y 0 i) (y 0 j) (D i j) => s t d; have [d0|/ltW d0] := lerP 0 d.
+    by rewrite ger0_norm //; combine (half_ge0 ⊗ d0 ⊗ sqr_ge0 (s + t)).
+  by rewrite ler0_norm //; combine (half_ge0 ⊗ sqr_ge0 (s - t) ⊗ d0).
+rewrite [X in _ <= X](eq_bigr (fun i => \sum_j y 0 j * D j i * y 0 i)); last first.
+  by move=> i _; rewrite mxE mulr_suml.
+apply: le_trans (ler_sum _ (fun i _ => ler_sum _ (fun j _ => entry i j))).
+under eq_bigr do rewrite !sumrB; rewrite sumrB [X in _ - X]exchange_big -sumrB mulr_sumr.
+apply: ler_sum => i _; rewrite -!big_mkcond big_pred1_eq -!mulr_suml /=.
+by move: (y 0 i) (D i i) (dominant i) => s t margin; combine (sqr_ge0 s ⊗ margin).
+Qed.
+
+Theorem widening_proof (R : rcfType) n : widening_statement R n.
+Proof.
+move=> P y y' z pP; have -> : y - z = y' - z + (-1) *: (y' - y).
+  by rewrite scaleN1r opprB [RHS]addrC addrA subrK.
+rewrite mulmxDl -scalemxAl; apply: le_trans (triangle _ _) _.
+rewrite ler_add2l lengthZ normrN1 mul1r; apply: ler_wsqrtr.
+by rewrite -subr_ge0 -sq_outside // sq_ge0.
 Qed.

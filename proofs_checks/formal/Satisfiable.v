@@ -1,5 +1,5 @@
 (* A theorem whose hypotheses nothing meets says nothing. These show that they can be met. *)
-Require Import Algebra Gram.
+Require Import Algebra Gram Epochs.
 
 Section Satisfiable.
 Variables (R : rcfType) (n : nat) (I : finType) (a : I -> vector R n) (b : I -> R).
@@ -34,6 +34,16 @@ Proof.
 move=> range a0 d0; have [j _ farthest] := @arg_maxP _ _ _ i xpredT (fun j => distance a b j y) isT.
 have [|y' on_j] := @a_step_exists steps j y range; last by exists y', j => // k; apply: farthest.
 by have := le_trans d0 (farthest i isT); rewrite pmulr_lge0 // invr_gt0 length_gt0.
+Qed.
+
+Theorem ties_can_be_steps : ties_either_way a b enum_rank (fun i y => 0 <= violation a b i y).
+Proof. by move=> i y; split=> [/ltW||j /enum_rank_inj]. Qed.
+
+Theorem ties_can_be_passed m (row : I -> 'I_m) :
+  sides_of_rows a b row -> ties_either_way a b row (fun i y => 0 < violation a b i y).
+Proof.
+move=> opposite i y; split=> [|/ltW|j same /ltW vi] //; apply: contraTeq => ji.
+by rewrite -leNgt (other_side opposite ji).
 Qed.
 
 Theorem the_sides_are_lines steps :

@@ -178,7 +178,7 @@ Definition bound_7_2_statement := forall m A c U x T,
   let D := (\sum_(k < m) (\sum_j bits (A k 0%R j) + bits (c k)))%N in
   ‖x T‖ <= bound_7_2 (max U 1) D (x 0%N).
 
-(** epochs and most-violated *)
+(** epochs, most-violated and random *)
 
 (* Up to time T, ‖x - z‖² is within the slack of its value at an anchor: at the start, or at an
    earlier time in Q. *)
@@ -189,16 +189,19 @@ Definition anchored z (Q : vector R n -> Prop) slack x T := forall t, (t <= T)%N
 Definition returns steps z Q slack x T :=
   run (fun y y' => y' = y \/ step steps y y') x T /\ anchored z Q slack x T.
 
-(* P projects on a space L. A side is inner if it lies in L, and else z must lie deep in it. *)
-Definition anchor_statement := forall steps z (Q : vector R n -> Prop) slack P r ρ x T,
-  projector P -> 0 <= r -> (forall y, Q y -> ‖(y - z) *m P‖² <= r) ->
-  returns steps z Q slack x T ->
-  ((forall i, a i *m P = a i) ->
-   ‖x T - z‖² <= max (‖x 0%N - z‖²) (‖x 0%N - z‖² - ‖(x 0%N - z) *m P‖² + r) + slack) /\
+(* The bounds N on ‖x - z‖² that Q and the slack give. P projects on a space L, in which Q has the
+   squared radius r. A side is inner if it lies in L; z must lie deep inside every other. *)
+Definition for_each_bound steps z (Q : vector R n -> Prop) slack start (holds : R -> Prop) :=
+  forall P r ρ, projector P -> 0 <= r -> (forall y, Q y -> ‖(y - z) *m P‖² <= r) ->
+  let C := ‖start - z‖² in
+  ((forall i, a i *m P = a i) -> holds (max C (C - ‖(start - z) *m P‖² + r) + slack)) /\
   (0 <= ρ -> r + slack <= ρ ^+ 2 ->
    (forall i, a i *m P = a i \/ relaxation steps <= 1 /\ exists2 c, ‖a i *m P‖ <= c &
       violation i z + step_bound steps * (‖a i‖² + c ^+ 2) / 2 + ρ * c <= 0) ->
-   ‖x T - z‖² <= ‖x 0%N - z‖² + r + slack).
+   holds (C + r + slack)).
+
+Definition anchor_statement := forall steps z Q slack x T,
+  returns steps z Q slack x T -> for_each_bound steps z Q slack (x 0%N) (fun N => ‖x T - z‖² <= N).
 
 Definition farthest_step steps y y' :=
   exists2 i, step_on steps i y y' & forall j, distance j y <= distance i y.
@@ -212,7 +215,7 @@ Definition most_violated_statement := forall steps z δ g x T,
   end ->
   run (farthest_step steps) x T -> returns steps z (fun y => forall i, distance i y <= δ) g x T.
 
-Section Epochs.
+Section Rows.
 (* There are m rows, and side i belongs to row i. Two sides of one row are opposite. *)
 Variables (m : nat) (row : I -> 'I_m).
 Definition sides_of_rows := forall i j, i != j -> row i = row j -> a j = - a i /\ b j = - b i.
@@ -226,12 +229,15 @@ Definition epochs steps x T := exists2 visited : nat -> 'I_m,
   forall s t, (s %/ m = t %/ m)%N -> visited s = visited t -> s = t &
   forall t, (t < T)%N -> visit steps (visited t) (x t) (x t.+1).
 
-Definition epochs_constant_statement := forall U z (g : 'I_m -> R) (o : I -> R) x T,
+(* The heading e is any vector. With e = 0, α, H and the distance from y to y' can all be 0. *)
+Definition epochs_constant_statement := forall U z (g : 'I_m -> R) e H (o : I -> R) x T,
   sides_of_rows -> 0 < U ->
   (forall k, 0 <= g k) -> (forall i, gain (Constant U) z i <= g (row i)) ->
-  (forall i, U * (\sum_(j | row j != row i) (a i · a j)⁺) <= o i) ->
+  U * (\sum_j (e · a j)⁺) <= H -> U * (\sum_j ((- e) · a j)⁺) <= H ->
+  (forall i, let α := a i · e / ‖e‖² in
+     U * (\sum_(j | row j != row i) ((a i - α *: e) · a j)⁺) + `|α| * H / 2 <= o i) ->
   let G := \sum_k g k in
-  let Q y := \sum_i (violation i y - o i)⁺ <= G / (2 * U) in
+  let Q y := exists2 y', ‖y' - y‖ <= H / 2 / ‖e‖ & \sum_i (violation i y' - o i)⁺ <= G / (2 * U) in
   epochs (Constant U) x T -> returns (Constant U) z Q (2 * G) x T.
 
 (* M bounds the cosines between different rows, and may have 0 on its diagonal. *)
@@ -243,7 +249,44 @@ Definition epochs_projection_statement := forall λ z (s : 'I_m -> R) (M : 'I_m 
   let s2 := \sum_k s k ^+ 2 in
   let Q y := √ (\sum_i (distance i y)⁺ ^+ 2) <= (1 + λ * Γ) * (2 * √ s2 / (2 - λ)) in
   epochs (Projection λ) x T -> returns (Projection λ) z Q (2 * (λ * s2 / (2 - λ))) x T.
-End Epochs.
+
+(* A real closed field need not have e^t. These facts about it are all that is used. *)
+Definition like_exp (exp : R -> R) :=
+  [/\ exp 0 = 1, forall s t, exp (s + t) = exp s * exp t, forall s t, s <= t -> exp s <= exp t,
+      forall t, 0 <= t -> (exp t - 1) * (1 - t / 2) <= t &
+      forall t, 0 <= t -> t <= (1 - exp (- t)) * (1 + t / 2 + t ^+ 2 / 12)].
+
+Variable violated : I -> vector R n -> bool.
+Definition ties_either_way := forall i y,
+  [/\ 0 < violation i y -> violated i y, violated i y -> 0 <= violation i y &
+      forall j, row j = row i -> violated i y -> violated j y -> j = i].
+
+(* The chance that ‖x - z‖² passes N within T steps from y, each on a random violated side. *)
+Definition full_step steps i y := y +
+  (if steps is Projection λ then λ * violation i y / ‖a i‖² else step_bound steps) *: a i.
+Fixpoint chance steps z N T y : R :=
+  if N < ‖y - z‖² then 1
+  else if T is T'.+1 then
+    (\sum_(i | violated i y) chance steps z N T' (full_step steps i y)) /
+    (\sum_(i | violated i y) 1)
+  else 0.
+
+Definition drop steps i y := if steps is Projection λ
+  then λ * (2 - λ) * (distance i y)⁺ ^+ 2 / 2 else 2 * step_bound steps * (violation i y)⁺.
+
+(* With the climb ln(T/δ)/θ, the last line says that the chance is at most δ. *)
+Definition random_statement := forall exp steps z (g : 'I_m -> R) top K θ climb start T,
+  like_exp exp -> ties_either_way -> (forall i, a i != 0) ->
+  match steps with
+  | Bounded _ => False
+  | Constant U => 0 <= U /\ forall i, gain steps z i <= g (row i)
+  | Projection λ => 0 < λ < 2 /\ forall i, 2 * gain steps z i <= g (row i)
+  end ->
+  0 <= top -> (forall k, 0 <= g k <= top) -> 0 < K -> 0 < θ -> θ * top < 2 -> 0 <= climb ->
+  (\sum_k g k) * (1 + θ * K / 2 + (θ * K) ^+ 2 / 12) <= K * (1 - θ * top / 2) ->
+  for_each_bound steps z (fun y => \sum_i drop steps i y <= K) (top + climb) start
+    (fun N => chance steps z N T start <= T%:R * exp (- (θ * climb))).
+End Rows.
 
 (** The radius r of Q. Multipliers w give a face of a box around Q, and the box gives a radius. *)
 
@@ -259,6 +302,20 @@ Definition box_statement := forall (e f : 'I_n -> vector R n) (w : vector R n) �
   (forall c : vector R n, σ * ‖c‖ <= ‖\sum_k c 0 k *: e k‖) -> √ (\sum_k ‖f k‖²) < σ ->
   (forall k, e k · y <= w 0 k /\ (f k - e k) · y <= w 0 k) ->
   ‖y‖ <= ‖w‖ / (σ - √ (\sum_k ‖f k‖²)).
+
+(* Or the radius comes from a singular value, where "rows" has one side of each inner equality. *)
+Definition ellipsoid_statement := forall (rows : pred I) P σ y z,
+  projector P -> (forall i, rows i -> a i *m P = a i) -> let p := (y - z) *m P in
+  σ ^+ 2 * ‖p‖² <= \sum_(i | rows i) (a i · p / ‖a i‖) ^+ 2 ->
+  σ * ‖p‖ <= √ (\sum_(i | rows i) distance i y ^+ 2) + √ (\sum_(i | rows i) distance i z ^+ 2).
+
+(* Gershgorin's bound, after any FFᵀ is taken away. *)
+Definition eigenvalue_statement := forall (M F : 'M[R]_n) least y, M^T = M ->
+  let D := M - F *m F^T in (forall i, least + \sum_(j | j != i) `|D i j| <= D i i) ->
+  least * ‖y‖² <= (y *m M) · y.
+
+Definition widening_statement := forall P y y' z,
+  projector P -> ‖(y - z) *m P‖ <= ‖(y' - z) *m P‖ + ‖y' - y‖.
 End System.
 
 (** Theorems 6.1 and 7.1 as printed are false: these runs pass their bounds. *)
