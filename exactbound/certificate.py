@@ -102,7 +102,7 @@ def _instance(system: System, model: StepModel) -> Iterator[str]:
         "relations": system.relations,
         "x0": model.start,
         "U": model.step_bound,
-        "column_names": given_names(system),
+        "column_names": _given_names(system),
     }
     for name, value in rest.items():
         yield f',\n"{name}":{_compact(value)}'
@@ -119,7 +119,7 @@ def _row(system: System, place: int) -> object:
     return [nonzero.get(column, "0") for column in range(system.dimension)]
 
 
-def given_names(system: System) -> list[str] | None:
+def _given_names(system: System) -> list[str] | None:
     """The columns' names, or None if they are just x1, x2 and so on."""
     names = list(system.column_names)
     return None if names == [f"x{place}" for place in range(1, len(names) + 1)] else names

@@ -1,7 +1,9 @@
 """python -m checker CERT [METHOD]: restate the claims of a certificate, and check them."""
 
 import io
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from time import monotonic_ns
 
@@ -10,18 +12,28 @@ from .parser import read
 from .progress import Report
 from .words import describe, printable, rounded_up
 
-HOLDS, REJECTED, BAD_INPUT, OUT_OF_MEMORY, CRASH = 0, 1, 2, 3, 70
+HOLDS = 0
+REJECTED = 1
+BAD_INPUT_OR_OUTPUT = 2
+OUT_OF_MEMORY = 3
+CRASH = 70
+CLOSED_PIPE = 141
+
 NANOSECONDS_BETWEEN_REPORTS = 5 * 10**9
 
 
 def main(arguments: list[str]) -> int:
     """The exit status. No exception may escape: Python would exit with 1, as for a rejection."""
     if len(arguments) not in (1, 2):
-        return _fail("usage: python -m checker CERT [METHOD]", BAD_INPUT)
+        return _fail("usage: python -m checker CERT [METHOD]", BAD_INPUT_OR_OUTPUT)
     try:
         return _check(*arguments)
     except Malformed as error:
-        return _fail(str(error), BAD_INPUT)
+        return _fail(str(error), BAD_INPUT_OR_OUTPUT)
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except OSError as error:
+        return _fail(f"cannot write the output: {error.strerror}", BAD_INPUT_OR_OUTPUT)
     except (MemoryError, RecursionError):
         return _fail("the check ran out of memory", OUT_OF_MEMORY)
     except Exception as error:
@@ -59,11 +71,13 @@ def _reporter() -> Report:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"error: {printable(message)}", file=sys.stderr)
+    with suppress(OSError):
+        print(f"error: {printable(message)}", file=sys.stderr, flush=True)
     return status
 
 
 if __name__ == "__main__":
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    sys.exit(main(sys.argv[1:]))
+    # Every line has been flushed. To flush a failed stream again at exit would change the status.
+    os._exit(main(sys.argv[1:]))

@@ -1,13 +1,12 @@
 """Whether a certificate is about the user's own system and runs: `verify --against`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from exactbound.certificate import given_names
 from exactbound.checker.instance import ORDERS, Instance, Row
 from exactbound.checker.words import exactly
 from exactbound.errors import InputError, at, quoted
@@ -57,23 +56,21 @@ def compare(instance: Instance, system: System, options: Mapping[str, Any]) -> C
 
 
 def _name_part(instance: Instance, system: System) -> Iterator[Part]:
-    names = given_names(system)
-    if names is not None and instance.column_names is not None:
-        j = _first_difference(instance.column_names, names)
-        certified, wanted = instance.column_names[j], names[j]
-        yield Part("the naming of the columns", certified, wanted, f" in column {j + 1}")
+    """A column that either side knows only by its number, as x1 or x2, is not compared."""
+    pairs = enumerate(zip(instance.column_names or (), system.column_names), 1)
+    named = [(place, *names) for place, names in pairs if f"x{place}" not in names]
+    if named:
+        differing = (each for each in named if each[1] != each[2])
+        place, certified, wanted = next(differing, named[0])
+        yield Part("the naming of the columns", certified, wanted, f" in column {place}")
 
 
 def _start_part(instance: Instance, system: System, model: StepModel) -> Part:
     certified, wanted = instance.start.entries(), [_fraction(entry) for entry in model.start]
-    j = _first_difference(certified, wanted)
+    # One coordinate stands for all: the first that differs, if any does.
+    j = next((j for j, (x, y) in enumerate(zip(certified, wanted)) if x != y), 0)
     place = f" for {system.column_names[j]}"
     return Part("the start", certified[j], wanted[j], place, option="start")
-
-
-def _first_difference(left: Sequence[object], right: Sequence[object]) -> int:
-    """Where two lists differ first. They are equal if they agree there."""
-    return next((j for j, (x, y) in enumerate(zip(left, right)) if x != y), 0)
 
 
 def _step_parts(

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import random
 import re
 import shutil
@@ -47,13 +48,14 @@ def alone(tmp_path):
     resource = pytest.importorskip("resource")
     shutil.copytree(PACKAGE, tmp_path / "checker")
 
-    def run(content, *arguments):
+    def run(content, *arguments, output=subprocess.PIPE):
         (tmp_path / "c.json").write_text(content, encoding="utf-8")
         return subprocess.run(
             [sys.executable, "-E", "-S", "-m", "checker", "c.json", *arguments],
             cwd=tmp_path,
             preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (200 << 20, 200 << 20)),
-            capture_output=True,
+            stdout=output,
+            stderr=output,
             text=True,
             timeout=60,
         )
@@ -85,6 +87,13 @@ def test_alone_it_checks_one_method(alone):
     content = claiming(LADDER, {"method": "bitlength", "norm_squared": None, "log2_norm": 1})
     assert "1 of 2 claims" in alone(content, "ladder").stdout
     assert [alone(content, name).returncode for name in ("ladder", "bitlength", "x")] == [0, 1, 2]
+
+
+def test_alone_a_failed_write_is_not_a_verdict(alone):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as closed, Path(os.devnull).open() as unwritable:
+        assert [alone(GOOD, output=each).returncode for each in (closed, unwritable)] == [141, 2]
 
 
 def test_alone_each_search_states_its_size(capsys):

@@ -212,6 +212,7 @@ def test_against_a_data_frame(tmp_path):
     exactbound.certify(frame, label="kind", output=path)
     assert exactbound.verify(path, against=frame, label="kind").holds is True
     assert exactbound.verify(path, against=frame[["size"]], y=frame["kind"])
+    assert exactbound.verify(path, against=[[1], [2], [3]], y=[0, 1, 0])
     assert (
         exactbound.verify(path, against=frame.assign(size=[1, 2, 4]), label="kind").holds is False
     )
