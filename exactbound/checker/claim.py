@@ -11,7 +11,7 @@ from .fields import Fields, Ranges
 from .instance import Instance
 from .progress import Report
 from .subsets import Search
-from .words import exactly, rounded_down
+from .words import exactly, norm_bound, rounded_down
 
 
 class Enclosure(NamedTuple):
@@ -80,6 +80,18 @@ class Claim(ABC):
                 self._fault = str(rejection)
             self._is_checked = True
         return self._fault
+
+
+class NormBound(Claim):
+    """The claim that every iterate of every run has |x|² ≤ `norm_squared`."""
+
+    norm_squared: Fraction
+
+    def statement(self) -> str:
+        return norm_bound(self.norm_squared)
+
+    def enclosure(self) -> Enclosure:
+        return Enclosure(self.norm_squared)
 
 
 def require_at_least(claimed: Fraction, derived: Fraction) -> None:

@@ -5,25 +5,18 @@ takes x further from z, so every iterate has |x| ≤ |z| + |x₀ − z|.
 """
 
 from ..arithmetic import square_of_sum_up
-from ..claim import Claim, Enclosure, require_at_least
+from ..claim import NormBound, require_at_least
 from ..errors import require
 from ..fields import Fields
 from ..progress import Report, reported
-from ..words import norm_bound
 
 
-class Fejer(Claim):
+class Fejer(NormBound):
     method = "fejer"
 
     def read(self, fields: Fields) -> None:
         self.norm_squared = fields["norm_squared"].rational()
         self.centre = fields["centre"].vector(self.instance.dimension)
-
-    def statement(self) -> str:
-        return norm_bound(self.norm_squared)
-
-    def enclosure(self) -> Enclosure:
-        return Enclosure(self.norm_squared)
 
     def check(self, report: Report) -> None:
         W = self.instance.size_past_wall()

@@ -11,7 +11,7 @@ from functools import lru_cache
 from math import prod
 
 from ..arithmetic import Integers, root_up, square_of_sum_up
-from ..claim import Claim, Enclosure, require_at_least
+from ..claim import NormBound, require_at_least
 from ..errors import require
 from ..fields import Fields
 from ..gram import gram_determinant, rank
@@ -19,24 +19,17 @@ from ..instance import Instance
 from ..overshoots import closed_form, growth_squared, overshoots_squared
 from ..progress import Report, counter
 from ..subsets import Search
-from ..words import norm_bound
 
 Lines = tuple[Integers, ...]
 
 PARTS_CACHED = 2**20
 
 
-class Ladder(Claim):
+class Ladder(NormBound):
     method = "ladder"
 
     def read(self, fields: Fields) -> None:
         self.norm_squared = fields["norm_squared"].rational()
-
-    def statement(self) -> str:
-        return norm_bound(self.norm_squared)
-
-    def enclosure(self) -> Enclosure:
-        return Enclosure(self.norm_squared)
 
     def check(self, report: Report) -> None:
         require_at_least(self.norm_squared, self.instance.start.norm_squared())

@@ -14,30 +14,23 @@ from itertools import pairwise
 from math import prod
 
 from ..arithmetic import Matrix, Vector, dot
-from ..claim import Claim, Enclosure, require_at_least
+from ..claim import NormBound, require_at_least
 from ..errors import require
 from ..fields import Fields
 from ..gram import gram_determinant
 from ..overshoots import Line, closed_form, growth_squared, overshoots_squared
 from ..progress import Report, reported
-from ..words import norm_bound
 
 SparseRow = list[tuple[int, int]]  # each nonzero entry, after its column
 
 
-class Lattice(Claim):
+class Lattice(NormBound):
     method = "lattice"
 
     def read(self, fields: Fields) -> None:
         self.norm_squared = fields["norm_squared"].rational()
         basis = fields["basis"]
         self.basis = None if basis.is_null() else [row.wholes() for row in basis.items()]
-
-    def statement(self) -> str:
-        return norm_bound(self.norm_squared)
-
-    def enclosure(self) -> Enclosure:
-        return Enclosure(self.norm_squared)
 
     def check(self, report: Report) -> None:
         instance = self.instance

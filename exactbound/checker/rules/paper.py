@@ -12,26 +12,19 @@ The bound rises with κ̂, so any value that no basis exceeds will do.
 from fractions import Fraction
 
 from ..arithmetic import Vector, square_of_sum_up, vector
-from ..claim import Claim, Enclosure, require_at_least
+from ..claim import NormBound, require_at_least
 from ..fields import Fields
 from ..progress import Report
 from ..subsets import Search
-from ..words import norm_bound
 from .kappa import require_none_thinner, shortest_rows
 
 
-class Paper(Claim):
+class Paper(NormBound):
     method = "paper"
 
     def read(self, fields: Fields) -> None:
         self.norm_squared = fields["norm_squared"].rational()
         self.kappa_squared = fields["normalised_kappa_squared"].rational()
-
-    def statement(self) -> str:
-        return norm_bound(self.norm_squared)
-
-    def enclosure(self) -> Enclosure:
-        return Enclosure(self.norm_squared)
 
     def check(self, report: Report) -> None:
         instance = self.instance
