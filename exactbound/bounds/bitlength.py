@@ -28,7 +28,7 @@ def bound(problem: Problem) -> Bound:
     problem.require_step_bound()
     bits, lift = problem.shared(bits_of), int(not problem.system.homogeneous)
     n = problem.system.dimension + lift
-    start, size = norm_squared(problem.model.start) + lift, max(problem.model.step_bound, lift)
+    start, size = norm_squared(problem.model.start) + lift, max(problem.model.step_bound, mpq(lift))
     exponent = (n + 2) * bits + 3 * n // 2
 
     def share(power: int) -> mpq:

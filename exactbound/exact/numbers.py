@@ -66,7 +66,7 @@ def rational(value: Any, floats: Floats = "binary") -> mpq:
         sign, mantissa, exponent, _ = value._mpf_
         if floats == "decimal" or abs(exponent) > 4 * MAX_EXPONENT:
             return parse_rational(str(value))
-        return (-1) ** int(sign) * int(mantissa) * mpq(2) ** int(exponent)
+        return int(-mantissa if sign else mantissa) * mpq(2) ** int(exponent)
     if hasattr(value, "as_integer_ratio"):
         if floats == "decimal" or not -inf < value < inf:  # the parser refuses the non-finite
             return parse_rational(str(value))
@@ -84,7 +84,7 @@ def whole_number(value: Any, name: str, least: int = 0) -> int:
     return int(number)
 
 
-def scaled(vector: Iterable[mpq]) -> tuple[tuple[int, ...], int]:
+def scaled(vector: Iterable[mpq | int]) -> tuple[tuple[int, ...], int]:
     """Write a vector as integers over their least common denominator.
 
     >>> scaled([mpq(1, 2), mpq(-2, 3)])

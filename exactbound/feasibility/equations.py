@@ -39,7 +39,7 @@ def solve(square: IntegerMatrix, b: Sequence[mpq | int], work: Work) -> Vector:
     x = [ZERO] * len(rows)
 
     def remainder(i: int) -> mpq:
-        return b[i] - sum((entry * x[j] for j, entry in zip(*rows[i]) if x[j]), ZERO)
+        return mpq(b[i]) - sum((entry * x[j] for j, entry in zip(*rows[i]) if x[j]), ZERO)
 
     def substitute(i: int, j: int) -> None:
         if left := remainder(i):

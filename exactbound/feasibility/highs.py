@@ -119,7 +119,8 @@ class LinearProgram:
         """None if there is no basis yet."""
         if not self._highs.getBasis().valid:
             return None
-        _, members = self._highs.getBasicVariables()  # column j, or −1 − i for row i
+        # Each member is j for column j, or −1 − i for row i.
+        _, members = self._highs.getBasicVariables()  # type: ignore[attr-defined]
         columns = np.zeros(self._highs.getNumCol(), np.bool_)
         rows = np.zeros(self._highs.getNumRow(), np.bool_)
         columns[members[members >= 0]] = True

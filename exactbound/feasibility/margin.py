@@ -86,7 +86,8 @@ def deep_right_sides(system: System, step: mpq) -> list[mpq]:
 
 def _least_score(ones: Polyhedron, w: Vector) -> mpq:
     """The least a·w, for a vector of whole numbers."""
-    return min(map(truediv, ones.rows.times(list(map(int, w))), ones.b))
+    products = ones.rows.times(list(map(int, w)))
+    return min(product / denominator for product, denominator in zip(products, ones.b))
 
 
 def _is_as_wide(ones: Polyhedron, wanted: mpq, work: Work, w: Vector) -> bool:

@@ -7,7 +7,7 @@ bounds meet, no exact search is needed.
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gmpy2 import mpq
 
@@ -21,6 +21,9 @@ from exactbound.matrix import IntegerMatrix
 from exactbound.matrix.dense import DenseMatrix
 from exactbound.matrix.rank import row_basis
 from exactbound.support.budget import Work
+
+if TYPE_CHECKING:
+    from exactbound.matrix.doubles import Doubles
 
 # Bounds on |x|² within this ratio have met.
 CLOSE = 1 + mpq(1, 10**7)
@@ -58,6 +61,7 @@ def _proposed(polyhedron: Polyhedron, work: Work) -> tuple[list[int], Nearest | 
     from exactbound.feasibility.floats import Rounded, whole_multiple
 
     rounded, (count, width) = Rounded(polyhedron, work), polyhedron.rows.shape
+    guess: Doubles | None
     if polyhedron.rows.is_sparse and min(count, width) ** 2 * width > DENSE_WORK:
         from exactbound.feasibility.sparse_support import propose_weights
 

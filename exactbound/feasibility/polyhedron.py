@@ -92,7 +92,7 @@ class Polyhedron:
         """The rows that x violates, each with a measure of its distance from x."""
         work.spend(self.dimension * 3e-7 + self.product_seconds(max(map(bits, x), default=0) / 64))
         return {
-            i: mpq(abs(slack), self.sizes[i])
+            i: abs(mpq(slack, self.sizes[i]))
             for i, slack in enumerate(self.slacks(x))
             if slack < 0 or (slack and i in self.equalities)
         }

@@ -117,7 +117,7 @@ class ArrayMatrix(IntegerMatrix):
         return total
 
     def _are_doubles(self) -> bool:
-        odd = (block // np.maximum(abs(block) & -abs(block), 1) for block in self.blocks())
+        odd = (block // np.maximum(np.bitwise_and(block, -block), 1) for block in self.blocks())
         return all(largest(parts) < 2**MANTISSA_BITS for parts in odd)
 
     def take(self, rows: Sequence[int]) -> IntegerMatrix:
@@ -226,7 +226,8 @@ def _gcds(block: Whole) -> Whole:
 def _gcds_of_doubles(block: Doubles) -> Doubles:
     odd, powers = odd_parts(block)
     shared = powers.min(axis=1, where=odd != 0, initial=MAX_EXPONENT)
-    return np.ldexp(_gcds(odd).astype(np.float64), shared)
+    gcds: Doubles = np.ldexp(_gcds(odd).astype(np.float64), shared)
+    return gcds
 
 
 def _limbs(x: Sequence[int], bits: int) -> Doubles:
@@ -234,15 +235,16 @@ def _limbs(x: Sequence[int], bits: int) -> Doubles:
     mask, length = (1 << bits) - 1, max(max(map(abs, x)).bit_length(), 1)
     shifts = range(0, length, bits)[::-1]
     digits = [[abs(entry) >> shift & mask for shift in shifts] for entry in x]
-    signs = [[-1.0 if entry < 0 else 1.0] for entry in x]
-    return np.array(digits, np.float64) * np.array(signs)
+    limbs = np.array(digits, np.float64)
+    limbs[[entry < 0 for entry in x]] *= -1
+    return limbs
 
 
 def _array_limbs(block: Whole, bits: int, length: int) -> Iterator[Doubles]:
     """The same for entries of at most `length` bits, as one array for each digit."""
     for shift in range(bits, length, bits)[::-1]:
         if block.dtype.kind == "i":
-            digits = np.sign(block) * (abs(block) >> shift)
+            digits = np.sign(block) * np.right_shift(np.abs(block), shift)
             block = block - (digits << shift)
         else:
             digits = np.trunc(np.ldexp(block, -shift))

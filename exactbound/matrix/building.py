@@ -43,9 +43,9 @@ def sparse_matrix(rows: Iterable[Mapping[int, int]], width: int) -> IntegerMatri
 
 def scaled_matrix(given: Any, floats: Floats = "binary") -> tuple[IntegerMatrix, list[int]]:
     """Any matrix of numbers as rows of integers, and one denominator a row."""
-    shape = getattr(given, "shape", ())
+    shape: Sequence[int] = getattr(given, "shape", ())
     if len(shape) == 2 and hasattr(given, "tocsr"):
-        _check_shape(*shape, given.nnz)
+        _check_shape(shape[0], shape[1], given.nnz)
         if given.nnz * SPARSITY <= shape[0] * shape[1] or shape[0] * shape[1] > arrays.MAX_ENTRIES:
             return _from_sparse(given, floats)
         given = given.toarray()

@@ -20,8 +20,9 @@ Scaled = tuple[IntegerMatrix, list[int]]
 
 def from_array(array: NDArray[Any]) -> Scaled | None:
     if array.dtype.kind in "biu":
-        kind = narrowest_type(largest(array))
-        return kind and (ArrayMatrix(np.array(array, kind, order="C")), [1] * len(array))
+        if (kind := narrowest_type(largest(array))) is None:
+            return None
+        return (ArrayMatrix(np.array(array, kind, order="C")), [1] * len(array))
     if not _fits_doubles(array):
         return None
     shifts = np.zeros(len(array), np.int32)

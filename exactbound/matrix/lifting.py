@@ -7,8 +7,9 @@ and d with N ≡ d·X are the answer, since A·N − d·B is then a multiple of 
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from typing import cast
 
-from flint import fmpz_mat, nmod_mat
+from flint import fmpq_mat, fmpz_mat, nmod_mat
 from gmpy2 import isqrt, mpz
 
 from exactbound.matrix.base import IntegerMatrix
@@ -34,7 +35,7 @@ def solve_dense(
     matrix = fmpz_mat(square.rows)
     if steps * step_seconds <= 2 * SLICE_SECONDS:
         work.spend(steps * step_seconds)
-        numerators, denominator = matrix.solve(right).numer_denom()
+        numerators, denominator = cast(fmpq_mat, matrix.solve(right)).numer_denom()
         return list(map(int, numerators.entries())), int(denominator)
     scale = size * max(square.sizes) + int(max(map(abs, right.entries())))
     due = 2

@@ -36,7 +36,7 @@ class Chart:
         overshoot = mpq(0) if model.kind == "projection" else model.step_bound
         slacks = [side.slack(model.start) for side in system.sides]
         reach = max(
-            max(0, overshoot * side.norm_squared - slack) ** 2 / side.norm_squared
+            max(mpq(0), overshoot * side.norm_squared - slack) ** 2 / side.norm_squared
             for side, slack in zip(system.sides, slacks)
         )
         basis = tuple(_of_length(axis, reach or mpq(1)) for axis in _axes(system))

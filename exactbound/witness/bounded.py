@@ -81,7 +81,8 @@ def _snapped(scene: Scene, witness: Witness) -> Witness:
     bound = scene.model.step_bound
 
     def simple(move: Move) -> Move:
-        fraction = Fraction(float(mpq(move.size) / bound)).limit_denominator(1000)
+        assert move.size is not None  # only a projection has none
+        fraction = Fraction(float(move.size / bound)).limit_denominator(1000)
         return Move(move.side, mpq(fraction) * bound)
 
     blocks = (

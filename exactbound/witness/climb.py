@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
+from gmpy2 import mpq
 
 from exactbound.errors import InputError
 from exactbound.witness.beam import Path, Shape, beam, bounded_moves
@@ -24,7 +25,7 @@ LOOPS = 3
 CELLS = (-6, -2)  # the range of log₂ of the size of a cell, which is drawn anew each round
 WIDTH = 100  # with up to 15 sides in view; it grows as the climb stalls
 DEPTH = 40
-PROGRESS = 1.002  # a round that raises |x|² by less than this factor is idle
+PROGRESS = mpq("1.002")  # a round that raises |x|² by less than this factor is idle
 
 
 class Climb:

@@ -26,7 +26,7 @@ HUGE = 10**60
 
 
 def floats(values: Iterable[mpq]) -> Floats:
-    return np.array([float(max(-HUGE, min(HUGE, value))) for value in values])
+    return np.array([float(max(mpq(-HUGE), min(mpq(HUGE), value))) for value in values])
 
 
 class View(NamedTuple):
