@@ -67,12 +67,12 @@ def compare_orders(problem: Problem, any_order: Attempts, long_runs: bool) -> li
     runs = dict(_real_runs(problem, long_runs))
     if runs:  # a run in a fair order is a run in some order
         runs["any"] = max(runs.values())
-    registers = Registers.of(problem)
+    registers, known = Registers.of(problem), any_order.bounds.values()
     return [
         OrderLine(
             guarantee,
             runs.get(guarantee.order),
-            registers and registers.widths([*any_order.bounds.values(), guarantee.bound]),
+            registers.widths([*known, guarantee.bound]) if registers else None,
         )
         for guarantee in guarantees
     ]
