@@ -206,10 +206,11 @@ def _kappa_fault(system: System) -> tuple[str, Values]:
     """The two condition numbers of the rows that the proof works on, and the printed stand-in."""
     rows = system if system.homogeneous else system.homogenised()
     kappa2, unit_kappa2 = kappas_squared(rows, Budget())
-    stand_in = min(side.norm_squared for side in rows.sides) ** rows.rank * kappa2
+    shortest = min(side.norm_squared for side in rows.sides)
+    stand_in = shortest**rows.rank * kappa2
     words = (
-        "its last step puts min|a|^m·κ(A) for κ(Â), citing Lemma 3.1(iii); here their squares are "
-        f"{brief(stand_in)} and {brief(unit_kappa2)}"
+        "its last step puts min|a|^m·κ(A) for κ(Â), citing Lemma 3.1(iii); "
+        f"here κ(A)² = {kappa2}, κ(Â)² = {unit_kappa2} and min|a|² = {shortest}"
     )
     return words, {"κ(A)²": kappa2, "κ(Â)²": unit_kappa2, "(min|a|^m·κ(A))²": stand_in}
 

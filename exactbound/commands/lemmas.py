@@ -215,7 +215,7 @@ def _bit_length_exponent(problem: Problem) -> int:
 
 def _notes(system: System, custom: Radii | None) -> Iterator[str]:
     yield "A statement marked corrected is false as printed: see `exactbound errata`."
-    yield "The theorems rest on general proofs of the lines checked along runs, not on these runs."
+    yield "One proved in general is machine-checked in Coq, and rests on no check along a run."
     if not system.homogeneous:
         yield "As b ≠ 0, the lemmas are about the rows (a, −b) and a last row (0, …, 0, 1)."
     if custom is not None:

@@ -28,7 +28,7 @@ Point = tuple[float, float]
 
 MAX_SIDES = 200
 DEEPEST = mpq(1, 5)
-VISIBLE = mpq(1, 12)  # the least r² of a cut that shows in a picture of the whole disc
+VISIBLE = mpq(1, 8)  # the least r² of a cut that shows in a picture of the whole disc
 CLOSE_UP = 1.7  # how far the close-up reaches to each side, in steps
 
 

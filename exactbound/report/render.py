@@ -24,7 +24,7 @@ from exactbound.report.lesson import Lesson
 from exactbound.report.mathml import mathml
 from exactbound.report.numerals import numeral, with_fraction
 from exactbound.report.orders import register_groups
-from exactbound.support.budget import Budget
+from exactbound.support.budget import Budget, progress
 
 
 class _Form(NamedTuple):
@@ -53,9 +53,11 @@ def page(lesson: Lesson, budget: Budget | None = None) -> str:
     if lesson.body is None:  # a summary draws its own system alone
         drawings = {name: each for name, each in drawings.items() if "erratum" not in name}
     charts = {}
-    for name, drawing in drawings.items():
-        if budget is None or not budget.expired():
-            charts[name] = Markup(figures.inline(drawing))
+    with progress("drawing", len(drawings)) as advance:
+        for name, drawing in drawings.items():
+            if budget is None or not budget.expired():
+                charts[name] = Markup(figures.inline(drawing))
+            advance(1)
     data = pictures.script_data(lesson)
     return _render(_PAGE, lesson, charts=charts, static=_static, graph=graph, script_data=data)
 

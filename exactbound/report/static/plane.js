@@ -75,7 +75,7 @@ class Sheet {
   }
 }
 
-const RADIUS = 186;
+const RADIUS = 186, NUMBERED_ROWS = 10;
 const within = (value) => Math.max(-1e5, Math.min(1e5, value));
 const rootOfRatio = (square, unit) => Math.sqrt(square.over(unit).toFloat());
 
@@ -88,7 +88,7 @@ function drawDisc(sheet, unit, from, radius = RADIUS, middle = 0) {
   sheet.add("circle", { cy: middle, r: radius }, "fill: var(--sand)");
   sheet.area(outline(radius), "pale");
   for (const { direction: [x, y] } of rows) sheet.line([at([y, -x], radius), at([-y, x], radius)], "rule", 1);
-  if (rows.length <= 8) drawRows(sheet, at, radius);
+  if (rows.length <= NUMBERED_ROWS) drawRows(sheet, at, radius);
   sheet.line(outline(radius * rootOfRatio(from.gauge, unit)), "blue", 1.8);
   sheet.ring([0, middle], radius * rootOfRatio(from.norm, unit), "orange", 1.8, true);
   sheet.run(place);
@@ -113,8 +113,8 @@ function drawWhole(from) {
   const place = drawDisc(sheet, Rational.largest(trail.map(({ gauge }) => gauge)), from);
   if (view.thin) sheet.ring(place(from.x), 13, "ink", 1);
   byId("whole-note").textContent = view.thin
-    ? "The whole disc, to scale. Its cuts are too thin to see; the ring marks the close-up."
-    : "The disc and its cuts, to scale. Numbers mark the rows.";
+    ? "The whole disc, to scale. Its cuts are thin; the ring marks the close-up."
+    : `The disc and its cuts, to scale.${rows.length <= NUMBERED_ROWS ? " Numbers mark the rows." : ""}`;
 }
 
 // The close-up is turned so that `from` points up. A point is (1 + h)·from + p·across, and the

@@ -109,7 +109,9 @@ function markRows(rows, span) {
       half + (half * (aside * e[0] - along * e[1])) / tilt / span,
       half - (half * (aside * e[1] + along * e[0])) / tilt / span,
     ]);
-    const end = ends.find(([x, y]) => taken.every(([u, v]) => Math.hypot(x - u, y - v) > half / 10));
+    const clear = ([x, y]) => taken.every(([u, v]) => Math.hypot(x - u, y - v) > half / 10);
+    const besideInset = ([x, y]) => whole || Math.max(x, y) > 0.65 * half;
+    const end = ends.filter(besideInset).find(clear);
     if (!end) continue;
     taken.push(end);
     pen.fillText(view.numbers[lines[0]], ...end);
