@@ -1,1 +1,1 @@
-"""Checking the iterates that another program made."""
+"""Auditing another program's trace: exhibit a run that prints as it, or prove there is none."""

@@ -1,102 +1,25 @@
-"""How far honest code may stray: its floating-point precision, and how it printed."""
+"""How a trace may have been made: the program's precision, and the format that it printed in."""
 
-import re
-import struct
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
-from math import isfinite
-from typing import NamedTuple
+from functools import cached_property
+from typing import get_args
 
+import numpy as np
 from gmpy2 import mpq
 
+from exactbound.auditing.enclosures import Box
+from exactbound.auditing.precision import (
+    FLOAT32,
+    FLOAT64,
+    Precision,
+    PrecisionName,
+    upper,
+)
+from exactbound.auditing.printing import ANY_FORMAT, Printing, coarsest_formats, value_of
+from exactbound.auditing.trace import Trace
 from exactbound.errors import InputError, quoted
-from exactbound.exact.numbers import Vector, parse_rational
-
-NUMERAL = re.compile(r"[+-]?(?=\.?\d)(\d*+)(?:\.(\d*+))?(?:[eE]([+-]?\d{1,4}))?", re.ASCII)
-ZERO = mpq(0)
-
-
-@dataclass(frozen=True)
-class Precision:
-    """An IEEE format: its significant bits, its least positive number, and its `struct` code."""
-
-    name: str
-    bits: int
-    least: mpq
-    code: str
-
-    @cached_property
-    def unit(self) -> mpq:
-        return mpq(1, 2**self.bits)
-
-    def gamma(self, roundings: int) -> mpq:
-        """A bound on the relative error of so many roundings in a row."""
-        return roundings * self.unit / (1 - roundings * self.unit)
-
-    def nearest(self, value: float) -> float:
-        """Infinite past the format's range."""
-        try:
-            return float(struct.unpack(self.code, struct.pack(self.code, value))[0])
-        except OverflowError:
-            return float("inf")
-
-
-FLOAT64 = Precision("float64", 53, mpq(1, 2**1074), "<d")
-FLOAT32 = Precision("float32", 24, mpq(1, 2**149), "<f")
-PRECISIONS = {"float64": FLOAT64, "float32": FLOAT32, "exact": None}
-
-
-class Printing(NamedTuple):
-    """Numbers rounded to so many decimals or significant digits; to either, if both are given."""
-
-    decimals: int | None = None
-    digits: int | None = None
-
-    @classmethod
-    def of(cls, text: object) -> "Printing | None":
-        """Read a format such as "%.6f". None for "repr", which loses nothing."""
-        if text == "repr":
-            return None
-        match = re.fullmatch(r"%?\d{0,3}(?:\.(\d{1,3}))?([feg])", str(text).lower(), re.ASCII)
-        if not match:
-            raise InputError(f"a format is repr, or like %.6f, %.3e or %g, not {quoted(text)}")
-        count, style = int(match[1] or 6), match[2]
-        return cls(count) if style == "f" else cls(digits=max(1, count + (style == "e")))
-
-    def __str__(self) -> str:
-        styles = zip(self, "fg")
-        return " or ".join(f"%.{count}{style}" for count, style in styles if count is not None)
-
-    def radius(self, cell: str) -> mpq:
-        """Half a unit in the last place that this format prints."""
-        radius = ZERO if self.decimals is None else _half_unit(-self.decimals)
-        if self.digits is None:
-            return radius
-        figures, last = significant(cell)
-        return max(radius, _half_unit(last + len(figures) - self.digits)) if figures else radius
-
-
-@cache
-def _half_unit(exponent: int) -> mpq:
-    return mpq(10) ** exponent / 2
-
-
-def significant(cell: str) -> tuple[str, int]:
-    """The figures of a decimal from its first nonzero one, and the power of ten of the last.
-
-    >>> significant("-0.0250"), significant("1.5e3")
-    (('250', -4), ('15', 2))
-    """
-    match = NUMERAL.fullmatch(cell)
-    whole, decimals, exponent = match.groups("") if match else ("", "", "")
-    return (whole + decimals).lstrip("0"), int(exponent or 0) - len(decimals)
-
-
-class Box(NamedTuple):
-    """The program's iterate was within `radii` of `x`, coordinate by coordinate."""
-
-    x: Vector
-    radii: Vector
+from exactbound.support.budget import watched
 
 
 @dataclass(frozen=True)
@@ -106,38 +29,115 @@ class Arithmetic:
     precision: Precision | None = None
     printing: Printing | None = None
 
-    def __str__(self) -> str:
-        name = self.precision.name if self.precision else "exact"
-        return f"{name}, printed as {self.printing}" if self.printing else name
+    def box(self, trace: Trace, step: int) -> Box:
+        """The iterates that print as this line of the trace."""
+        if self.printing is not None:
+            intervals = map(self.printing.interval, trace.cells(step))
+            return Box.between(map(self._with_round_trip, intervals))
+        if self.precision is not None:
+            floats = self.precision.nearest(trace.values[step])
+            if np.isfinite(floats).all():
+                return Box.point(tuple(map(mpq, floats.tolist())))
+        return Box.point(trace.recorded(step))
 
-    def read(self, cells: list[str]) -> Box:
-        if not self.printing and (floats := self.floats(cells)):
-            return Box(tuple(map(mpq, floats)), (ZERO,) * len(cells))
-        x = tuple(map(_value, cells))
-        if not self.printing:
-            return Box(x, (ZERO,) * len(x))
-        # Shortest round-trip text is within half an ulp, which can be more than half a unit.
-        unit = self.precision.unit if self.precision else ZERO
-        radii = map(self.printing.radius, cells)
-        return Box(x, tuple([max(radius, unit * abs(entry)) for radius, entry in zip(radii, x)]))
+    def _with_round_trip(self, interval: tuple[mpq, mpq]) -> tuple[mpq, mpq]:
+        """The shortest text that reads back as a float may be up to half an ulp away from it."""
+        low, high = interval
+        half_ulp = self._unit * max(abs(low), self._least_normal)
+        if high - low >= 2 * half_ulp or low == high:
+            return interval
+        middle = (low + high) / 2
+        return middle - half_ulp, middle + half_ulp
 
-    def floats(self, cells: list[str]) -> list[float] | None:
-        """The floats of this precision that the text prints, if it can be such."""
-        if not self.precision:
-            return None
-        floats, wide = list(map(float, cells)), self.precision is FLOAT64
-        floats = floats if wide else list(map(self.precision.nearest, floats))
-        held = all(map(isfinite, floats)) and (wide or all(map(prints_as, floats, cells)))
-        return floats if held else None
+    @cached_property
+    def _unit(self) -> mpq:
+        return upper(self.precision.unit if self.precision else 0)
+
+    @cached_property
+    def _least_normal(self) -> mpq:
+        return mpq(self.precision.least_normal if self.precision else 0)
 
 
-def _value(cell: str) -> mpq:
-    """The value of a cell that is known to be a decimal or a fraction."""
-    return parse_rational(cell) if "." in cell or "e" in cell.lower() else mpq(cell.lstrip("+"))
+@dataclass(frozen=True)
+class Possibilities:
+    """The arithmetics that a trace's digits allow. What the user states is taken as given."""
+
+    trace: Trace
+    precision: PrecisionName | None
+    printed: str | None
+
+    def __post_init__(self) -> None:
+        if self.precision not in (None, *get_args(PrecisionName)):
+            names = ", ".join(get_args(PrecisionName))
+            raise InputError(f"the precision is one of {names}, not {quoted(self.precision)}")
+        floating = self.precision not in (None, "exact")
+        if (self._stated or floating) and any("/" in text for text in self.trace.texts or ()):
+            raise InputError(
+                f"{self.trace.name} holds fractions, so it is exact and takes no format"
+            )
+
+    @cached_property
+    def _stated(self) -> Printing | None:
+        return None if self.printed is None else Printing.of(self.printed)
+
+    @cached_property
+    def _exact(self) -> bool:
+        """Whether no floating-point program can have made the trace."""
+        if self.precision or self.trace.precision:
+            typed = self.trace.precision == "exact" and not self._stated
+            return self.precision == "exact" or (self.precision is None and typed)
+        long = self.trace.whole and not abs(self.trace.values).max() < 2**53
+        return long and not _prints(self.trace, FLOAT64)
+
+    def _precisions(self) -> Iterator[Precision | None]:
+        """The finest first."""
+        if self._exact:
+            yield None
+        elif (name := self.precision or self.trace.precision) not in (None, "exact"):
+            yield Precision(name)
+        else:
+            yield FLOAT64
+            if self.may_be_narrower:
+                yield FLOAT32
+
+    @cached_property
+    def may_be_narrower(self) -> bool:
+        """Whether the precision is not known, and the digits allow float32."""
+        known = self._exact or self.precision or self.trace.precision
+        return not known and _prints(self.trace, FLOAT32)
+
+    @cached_property
+    def _formats(self) -> list[Printing]:
+        parts = watched(list(self.trace.slices()), "looking at the digits")
+        return coarsest_formats(map(self.trace.text, parts))
+
+    def particular(self) -> Iterator[Arithmetic]:
+        """Those under which to look for a run, the one that allows least first."""
+        if self.trace.whole and not (self._exact or self.precision or self._stated):
+            yield Arithmetic()
+        for precision in self._precisions():
+            yield Arithmetic(precision, self._stated)
+            if precision and self.printed is None:
+                yield from (Arithmetic(precision, printing) for printing in self._formats)
+
+    def widest(self) -> list[Arithmetic]:
+        """A run that is possible at all is possible under one of these."""
+        precisions = list(self._precisions())
+        if self.printed is None and not self._exact:
+            return [Arithmetic(precisions[-1], ANY_FORMAT)]
+        return [Arithmetic(precision, self._stated) for precision in reversed(precisions)]
 
 
-def prints_as(value: float, cell: str) -> bool:
-    """Whether the text is the float, rounded to the text's last place."""
-    if value == float(cell):
-        return True
-    return bool(abs(mpq(value) - parse_rational(cell)) <= _half_unit(significant(cell)[1]))
+def _prints(trace: Trace, precision: Precision) -> bool:
+    """Whether every number is one of this precision, to less than a unit in its last digit."""
+    for part in watched(list(trace.slices()), "looking at the digits"):
+        floats = precision.nearest(trace.values[part]).ravel()
+        if not np.isfinite(floats).all():
+            return False
+        if trace.texts is None and (floats == trace.values[part].ravel()).all():
+            continue
+        for cell, value in dict(zip(trace.text(part).split(), floats.tolist())).items():
+            low, high = ANY_FORMAT.interval(cell)
+            if abs(mpq(value) - value_of(cell)) >= high - low:
+                return False
+    return True

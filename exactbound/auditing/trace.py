@@ -1,102 +1,80 @@
-"""Reading a trace: one iterate a line, x₀ first."""
+"""A trace: the iterates that a program printed, x₀ first."""
 
-import os
-from array import array
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
-from typing import Any
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from exactbound.errors import InputError, at
-from exactbound.exact.numbers import rational
-from exactbound.readers import npy
-from exactbound.readers.delimited import read_cells
-from exactbound.readers.source import File
-from exactbound.support import arrays
+import numpy as np
 
-COUNTERS = ("step", "update", "iteration", "iter", "epoch", "t", "k", "i")
+from exactbound.auditing.precision import FloatArray, PrecisionName, approximate
+from exactbound.auditing.printing import value_of
+from exactbound.exact.numbers import Vector
+
+BLOCK_CELLS = 50_000
+_NOT_WHOLE = re.compile("[./e]")
 
 
-def unpacked(source: Any) -> Any:
-    """The array in a .npy file. Any other source stays as it is."""
-    if isinstance(source, str | os.PathLike) and str(source).lower().endswith(".npy"):
-        with at(str(source)):
-            return npy.real_array(File(source))
-    return source
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trace:
-    """Iterates as text, since how a number is written tells how it was rounded.
+    """The iterates before the first that is not finite; `overflow` is that one, if there is one.
 
-    `lines` places each iterate in its file, if there is one.
+    `values` are the nearest floats. `texts` has each iterate as it was written, with blanks between
+    its numbers, since the digits tell how it may have been rounded; an array has none. `lines`
+    places each iterate in its file. `precision` is known if the numbers came with a type.
     """
 
     name: str
-    rows: list[str]
+    values: FloatArray
+    texts: Sequence[str] | None = None
     lines: Sequence[int] | None = None
+    precision: PrecisionName | None = None
+    overflow: str | None = None
 
     @classmethod
-    def of(cls, source: Any, names: Sequence[str], exact: bool = False) -> "Trace":
-        """Read a file, a list or an array. Under `exact`, a float stands for its binary value."""
-        dimension = len(names)
-        if not isinstance(source, str | os.PathLike):
-            rows = enumerate(arrays.items(source, "the trace"))
-            with at("the trace"):
-                texts = [_joined(_cells(row, t, exact), dimension, f"x{t}") for t, row in rows]
-            return cls("the trace", texts)
-        texts, lines = [], array("L")
-        with at(str(source)):
-            header, records = read_cells(source)
-            columns = _columns(header, names)
-            for line, cells in records:
-                texts.append(_joined([cells[j] for j in columns], dimension, f"line {line}"))
-                lines.append(line)
-        return cls(str(source), texts, lines)
-
-    def __post_init__(self) -> None:
-        if not self.rows:
-            raise InputError(f"{self.name} has no iterates")
-
-    def cells(self, *steps: int) -> list[str]:
-        return "\0".join(map(self.rows.__getitem__, steps)).split("\0")
+    def written(cls, name: str, texts: Sequence[str]) -> "Trace":
+        """From numbers that are known to be well written."""
+        if any("/" in text for text in texts):
+            values = np.array([approximate(map(value_of, text.split())) for text in texts])
+            return cls(name, values, texts, precision="exact")
+        return cls(name, np.loadtxt(texts, ndmin=2), texts)
 
     @property
-    def opens_as_header(self) -> bool:
-        """Whether the first line is 0,1,2…, as pandas heads columns that have no names."""
-        first = self.cells(0)
-        return bool(self.lines) and len(first) > 1 and first == list(map(str, range(len(first))))
+    def steps(self) -> int:
+        return len(self.values) - 1
 
-    def place(self, step: int) -> str:
-        return f"{self.name}: " + (f"line {self.lines[step]}" if self.lines else f"x{step}")
+    def cells(self, step: int) -> list[str]:
+        if self.texts is None:
+            return list(map(repr, self.values[step].tolist()))
+        return self.texts[step].split()
 
+    def recorded(self, step: int) -> Vector:
+        """An iterate, taken at its word."""
+        return tuple(map(value_of, self.cells(step)))
 
-def _columns(header: list[str], names: Sequence[str]) -> list[int]:
-    """Go by the system's own column names if the header has them; else leave out a counter."""
-    places = {name: j for j, name in enumerate(header)}
-    if len(places) == len(header) and len(places.keys() & names) == len(names):
-        return [places[name] for name in names]
-    spare = len(header) > len(names)
-    return [j for j, name in enumerate(header) if not (spare and name.lower() in COUNTERS)]
+    def slices(self) -> Iterator[slice]:
+        """The iterates in parts that are quick to work on at once; the first are the shortest."""
+        longest = 1 + BLOCK_CELLS // self.values.shape[1]
+        begin, length = 0, min(16, longest)
+        while begin <= self.steps:
+            yield slice(begin, min(begin + length, self.steps + 1))
+            begin, length = begin + length, min(4 * length, longest)
 
+    def text(self, part: slice) -> str:
+        if self.texts is None:
+            return " ".join(map(repr, self.values[part].ravel().tolist()))
+        return " ".join(self.texts[part])
 
-def _joined(cells: list[str], dimension: int, place: str) -> str:
-    if len(cells) != dimension:
-        raise InputError(f"{place} has {len(cells)} entries, but the dimension is {dimension}")
-    if (text := "\0".join(cells)).count("\0") >= dimension:
-        raise InputError(f"{place} holds a NUL character")
-    return text.replace("−", "-")
+    @cached_property
+    def whole(self) -> bool:
+        """Whether every number is written as an integer."""
+        return self.texts is not None and not any(map(_NOT_WHOLE.search, self.texts))
 
+    @property
+    def starts_at_origin(self) -> bool:
+        """A -0.0 is more likely a small number that was rounded."""
+        return not any(self.recorded(0)) and not any(cell[0] == "-" for cell in self.cells(0))
 
-def _cells(row: Any, step: int, exact: bool) -> list[str]:
-    listed = isinstance(row, Iterable) and not isinstance(row, str)
-    with at(f"x{step}"):
-        flat = row.ravel() if hasattr(row, "ravel") else row
-        return [_text(value, exact) for value in arrays.items(flat if listed else [row], "it")]
-
-
-def _text(value: Any, exact: bool) -> str:
-    if isinstance(value, str | Decimal):
-        return str(value).strip()
-    floating = isinstance(value, float) or getattr(getattr(value, "dtype", None), "kind", "") == "f"
-    return repr(float(value)) if floating and not exact else str(rational(value))
+    def through(self, step: int) -> "Trace":
+        texts = None if self.texts is None else self.texts[: step + 1]
+        return replace(self, values=self.values[: step + 1], texts=texts, overflow=None)

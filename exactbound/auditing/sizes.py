@@ -1,0 +1,40 @@
+"""The step sizes that a program is likely to have meant."""
+
+from fractions import Fraction
+
+from gmpy2 import mpq
+
+from exactbound.exact.rounding import to_digits
+
+SIMPLE_DENOMINATOR = 1_000
+
+
+def plainest(least: mpq, most: mpq) -> mpq:
+    """A short decimal or a simple fraction in an interval of sizes.
+
+    >>> print(plainest(mpq("0.0369"), mpq("0.0372")), plainest(mpq("0.33333"), mpq("0.33334")))
+    37/1000 1/3
+    """
+    if least == most:
+        return most
+    middle = (least + most) / 2
+    for size in (to_digits(most, "down", 1), to_digits(most, "down", 2), _simple(middle)):
+        if least <= size <= most:
+            return size
+    digits = 4
+    while not least <= (size := to_digits(middle, "down", digits)):
+        digits *= 2
+    return size
+
+
+def roundings(estimate: float) -> list[mpq]:
+    """The plain sizes near an estimate, the plainest first."""
+    if not 0 < estimate < float("inf"):
+        return []
+    sizes = [mpq(f"{estimate:.{decimals}e}") for decimals in (0, 1, 2, 5)]
+    return list(dict.fromkeys(filter(None, [*sizes, _simple(mpq(estimate))])))
+
+
+def _simple(value: mpq) -> mpq:
+    fraction = Fraction(int(value.numerator), int(value.denominator))
+    return mpq(fraction.limit_denominator(SIMPLE_DENOMINATOR))
