@@ -1,13 +1,18 @@
-"""Exact verdicts against SciPy's inexact `linprog`, and the perceptron check against the fit."""
+"""Exact verdicts against SciPy's inexact `linprog`, and against the exact solver QSopt_ex."""
+
+import gzip
+import shutil
+import subprocess
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy.optimize import linprog
-from sklearn.datasets import load_digits, load_iris
-from sklearn.linear_model import Perceptron
 
 from benchmarks.timing import data_file, print_header, print_row, timed
 from exactbound import System, feasible, load
-from exactbound.crosscheck import check_perceptron
 from exactbound.feasibility import decide
 from tests.feasibility.real_files import cases
 
@@ -59,27 +64,49 @@ def verdicts():
         )
 
 
-def fits():
-    X, y = load_iris(return_X_y=True)
-    yield "iris, two classes, 1,000 epochs", Perceptron(random_state=4, tol=None), X[50:], y[50:]
-    yield "digits, ten classes", Perceptron(), *load_digits(return_X_y=True)
-    random = np.random.default_rng(0)
-    X = random.normal(size=(20_000, 50))
-    y = X[:, 0] + random.normal(size=20_000) > 0
-    yield "20,000 × 50 doubles", Perceptron(), X, y
-    yield "the same, 200 epochs", Perceptron(tol=None, max_iter=200), X, y
+def programs(folder):
+    """Each linear program at hand, uncompressed, since `esolver` reads no other kind."""
+    paths = [*data_file("mps").glob("*.mps"), *data_file("../cases/public").glob("*.mps.gz")]
+    for path in sorted(paths, key=lambda path: path.name):
+        plain = Path(folder, path.name.removesuffix(".gz"))
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            plain.write_bytes(file.read())
+        yield plain
 
 
-def checks():
-    print_header("Fit", "Check (s)", "Check ÷ scikit-learn's fit")
-    check_perceptron(Perceptron(), [[0], [1]], [0, 1])  # load the kernels
-    for name, estimator, X, y in fits():
-        _, seconds = timed(lambda given=(estimator, X, y): check_perceptron(*given))
-        _, theirs = timed(lambda fit=estimator.fit, X=X, y=y: fit(X, y))
-        print_row(name, f"{seconds:.2f}", f"{seconds / theirs:.0f}")
+def esolver(path):
+    """What QSopt_ex says, if it reads the file and ends within a few seconds."""
+    try:
+        ran = subprocess.run(["esolver", path], capture_output=True, text=True, timeout=3)
+    except subprocess.TimeoutExpired:
+        return None
+    answers = {"Problem Solved Exactly": True, "Problem Is Infeasible": False}
+    return next((answers[words] for words in answers if words in ran.stdout + ran.stderr), None)
+
+
+def beside_qsopt():
+    """Both read the file. QSopt_ex's time includes starting it, and optimising if it can."""
+    print_header("Program", "Size", "Feasible", "Read (s)", "Verdict (s)", "Both ÷ QSopt_ex")
+    ratios = []
+    with TemporaryDirectory() as folder:
+        for path in programs(folder):
+            if esolver(path) is None:
+                continue
+            expected, theirs = timed(partial(esolver, path), 3)
+            system, reading = timed(partial(load, path), 3)
+            verdict, deciding = min(
+                (timed(partial(decide, load(path))) for _ in range(3)), key=lambda pair: pair[1]
+            )
+            assert verdict.feasible is expected, path
+            ratios.append((reading + deciding) / theirs)
+            size = f"{len(system):,} × {system.dimension:,}"
+            times = f"{reading:.3f}", f"{deciding:.3f}"
+            print_row(path.stem, size, expected, *times, f"{ratios[-1]:.2f}")
+    print(f"\nGeometric mean {geometric_mean(ratios):.2f}, worst {max(ratios):.1f}.")
 
 
 if __name__ == "__main__":
     verdicts()
-    print()
-    checks()
+    if data_file("") and shutil.which("esolver"):
+        print()
+        beside_qsopt()
