@@ -18,7 +18,8 @@ from exactbound.matrix.doubles import Doubles
 from exactbound.support.budget import Work
 
 GAP = 1e-4
-NEGLIGIBLE = 1e-3
+# What a face may give up for fewer multipliers, which are quicker to check.
+SPARSITY_PRICE = 2e-3
 # An axis is this many times as long as all that the rounding of its multipliers can add to it.
 AXIS_OVER_ROUNDING = 2**20
 
@@ -82,24 +83,36 @@ def _proposals(shape: Shape, size: mpq, centre: Vector, work: Work) -> list[Doub
     proposals = []
     for e in (sign * axis for axis in transform for sign in (1, -1)):
         y = interior_point.farthest(B, room, level, e, GAP, work).multipliers
-        proposals.append(weights * _sparser(B, e, y))
+        proposals.append(weights * _sparser(B, room, level, e, y))
     return proposals
 
 
-def _sparser(B: Doubles, e: Doubles, y: Doubles) -> Doubles:
-    """Drop the multipliers that tend to 0, if the rest can be adjusted to give Bᵀy = −e again."""
-    for threshold in (NEGLIGIBLE, NEGLIGIBLE**2, 0):
-        kept = y > threshold * y.max()
-        rows, values = B[kept], y[kept]
-        shortfall = -e - rows.T @ values
-        root = np.sqrt(values)
-        change = np.linalg.lstsq(rows.T * root, shortfall)[0] * root
-        exact = np.abs(rows.T @ change - shortfall).max() <= 1e-12 * np.linalg.norm(values)
-        if exact and change.max() <= NEGLIGIBLE * y.max() and (values + change).min() >= 0:
-            sparse = np.zeros_like(y)
-            sparse[kept] = values + change
-            return sparse
-    return y
+def _sparser(B: Doubles, c: Doubles, level: float, e: Doubles, y: Doubles) -> Doubles:
+    """Keep the few largest multipliers, if they can be adjusted to do about as well as all."""
+    value = level * y.max() + c @ y
+    largest_first = np.argsort(-y * np.linalg.norm(B, axis=1))
+    count = B.shape[1] + 1
+    while count < len(y) / 2:
+        kept = largest_first[:count]
+        values = _balanced(B[kept], e, y[kept])
+        if values is not None:
+            price = level * values.max() + c[kept] @ values - value
+            if price <= SPARSITY_PRICE * abs(value):
+                return np.bincount(kept, values, len(y)).astype(np.float64)
+        count += count // 2 + 1
+    values = _balanced(B, e, y)
+    return y if values is None else values
+
+
+def _balanced(B: Doubles, e: Doubles, y: Doubles) -> Doubles | None:
+    """y ≥ 0 with Bᵀy = −e, changing least the multipliers that are near 0 or near max y."""
+    weights = y * (1 + GAP - y / y.max())
+    gram = (B.T * weights) @ B
+    gram += 1e-14 * np.trace(gram) * np.eye(len(gram))
+    for _ in range(3):
+        y = y + weights * (B @ np.linalg.solve(gram, -e - B.T @ y))
+    balanced = np.abs(B.T @ y + e).max() <= 1e-13 * (y @ np.abs(B)).max()
+    return y if balanced and y.min() >= 0 else None
 
 
 def _whole(y: Doubles) -> Multipliers:

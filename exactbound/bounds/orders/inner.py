@@ -49,7 +49,7 @@ class InnerRows:
             [whole.b[i] for i in inner],
             relations=[whole.relations[i] for i in inner],
         )
-        self.sides = side_doubles(self.system)
+        self.sides = side_doubles(self.system, list(range(len(self.columns))))
         self.lengths: Doubles = np.linalg.norm(self.sides, axis=1)
         if not 1 / LONGEST < self.lengths.min() <= self.lengths.max() < LONGEST:
             raise NotDecided("it needs rows whose lengths are between 1e-60 and 1e60")
@@ -107,8 +107,8 @@ class InnerRows:
         return normals
 
 
-def side_doubles(system: System) -> Doubles:
-    rows = system.matrix.doubles(system.denominators)
+def side_doubles(system: System, columns: list[int]) -> Doubles:
+    rows = system.matrix.take_columns(columns).doubles(system.denominators)
     signs = np.array([side.sign for side in system.sides])
     sides: Doubles = rows[[side.row for side in system.sides]] * signs[:, None]
     return sides

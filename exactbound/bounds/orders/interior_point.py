@@ -12,10 +12,10 @@ import numpy as np
 from exactbound.matrix.doubles import Doubles
 from exactbound.support.budget import Work
 
-MAX_ITERATIONS = 100
+MAX_ITERATIONS = 200
 USUAL_ITERATIONS = 20
 RESIDUAL = 1e-7
-TO_BOUNDARY = 0.99
+TO_BOUNDARY = 0.9
 
 
 class Optimum(NamedTuple):
@@ -55,13 +55,9 @@ def iteration_seconds(rows: int, columns: int) -> float:
 
 def farthest(B: Doubles, c: Doubles, level: float, e: Doubles, gap: float, work: Work) -> Optimum:
     """Solve to this relative gap, or as near as it gets. B should have orthonormal columns."""
-    count = len(B)
-    scale, length = float(np.abs(c).mean() + level / count), float(np.linalg.norm(e))
+    scale, length = float(np.abs(c).mean() + level / len(B)), float(np.linalg.norm(e))
     c, level, e = c / scale, level / scale, e / length
-    lengths = np.linalg.norm(B, axis=1)
-    y = 1 / (lengths + lengths.mean())
-    room = 2 * y.max() - y
-    now = Iterate(np.zeros(B.shape[1]), y, room, 1 / room + 1, np.abs(c) + 1 / y + 1)
+    now = _start(B, c, level)
     for _ in range(MAX_ITERATIONS):
         newton = NewtonSystem(B, c, level, e, now)
         if newton.feasible and now.gap <= gap * max(abs(e @ now.p), level * now.y.max()):
@@ -72,6 +68,16 @@ def farthest(B: Doubles, c: Doubles, level: float, e: Doubles, gap: float, work:
         except (FloatingPointError, np.linalg.LinAlgError):
             break  # the optimum is so near that the equations have lost their rank
     return Optimum(now.p * scale, now.y * length)
+
+
+def _start(B: Doubles, c: Doubles, level: float) -> Iterate:
+    """At p = 0, with the level spread evenly, and the complementary products about equal."""
+    excess = np.full(len(B), level / len(B))
+    slack = np.maximum(c, 0) + excess
+    y = 1 / slack
+    y /= np.sqrt((y**2 @ B**2).mean())
+    top = y.max() * max(2.0, slack.min() / excess[0])
+    return Iterate(np.zeros(B.shape[1]), y, top - y, excess, slack)
 
 
 class NewtonSystem:

@@ -20,11 +20,15 @@ from exactbound.matrix.doubles import Doubles
 
 @dataclass(frozen=True)
 class Drift:
-    """What an order proves for one centre: the size of Q, and the slack."""
+    """What an order proves for one centre: the size of Q, and the slack.
+
+    Every anchor lies within `widening` of Q.
+    """
 
     size: mpq
     slack: mpq
     evidence: Mapping[str, object] = field(default_factory=dict)
+    widening: mpq = field(default_factory=mpq)
 
 
 class Multipliers(NamedTuple):

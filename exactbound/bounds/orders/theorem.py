@@ -114,7 +114,7 @@ def _best_at(analysis: OrderAnalysis, enclosure: Box | Ellipsoid, centre: Vector
     spanning = len(inner.axes) == len(start) and not inner.outer
     candidates = []
     for drift in analysis.at(narrow):
-        r = enclosure.radius_squared(drift.size, narrow)
+        r = (sqrt(enclosure.radius_squared(drift.size, narrow), "up") + drift.widening) ** 2
         largest = (max(from_start, r) if spanning else from_start + r) + drift.slack
         bound = (sqrt(norm_squared(centre), "up") + sqrt(largest, "up")) ** 2
         candidates.append(Candidate(bound, centre, sqrt(r + drift.slack, "up"), drift))

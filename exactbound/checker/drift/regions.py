@@ -1,6 +1,6 @@
-"""The three shapes of the set Q to which a run keeps coming back.
+"""The three shapes of the region to which a run keeps coming back.
 
-Each is a condition on the violations v(x) = b − a·x of the inner sides. Each bounds Σ y·v(x) on Q
+Each is a condition on the violations v(x) = b − a·x of the inner sides. Each bounds Σ y·v(x) there,
 for multipliers y ≥ 0, by Hölder's inequality.
 """
 
@@ -47,3 +47,11 @@ class MaxRegion(NamedTuple):
 
 
 Region = SumRegion | NormRegion | MaxRegion
+
+
+class Drift(NamedTuple):
+    """What a rule proves. Q is the set of points within √`widening_squared` of the region."""
+
+    region: Region
+    slack: Fraction
+    widening_squared: Fraction = Fraction(0)

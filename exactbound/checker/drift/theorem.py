@@ -32,7 +32,7 @@ from .box import Box
 from .ellipsoid import Ellipsoid
 from .gains import Gains, gains
 from .inner import InnerRows
-from .regions import Region
+from .regions import Drift
 
 
 class OrderClaim(Claim):
@@ -55,7 +55,7 @@ class OrderClaim(Claim):
         return Enclosure(self.norm_squared, updates=self.instance.updates)
 
     @abstractmethod
-    def region_and_slack(self, row_gains: Gains, report: Report) -> tuple[Region, Fraction]:
+    def drift(self, row_gains: Gains, report: Report) -> Drift:
         """Q and the slack, given the gains of the inner rows."""
 
     def check(self, report: Report) -> None:
@@ -64,8 +64,10 @@ class OrderClaim(Claim):
         instance.require_step("constant", "projection")
         require(instance.step == "projection" or instance.step_bound > 0, "U must be positive")
         inner = InnerRows(instance, self.outer, self.normals)
-        region, slack = self.region_and_slack(gains(instance, inner.sides, self.centre), report)
-        r = self.shape.radius_squared(inner, region, self.centre, report)
+        row_gains = gains(instance, inner.sides, self.centre)
+        region, slack, widening_squared = self.drift(row_gains, report)
+        of_region = self.shape.radius_squared(inner, region, self.centre, report)
+        r = square_of_sum_up(of_region, widening_squared)
         self._require_outer_sides_deep(r + slack)
 
         C = instance.start.minus(self.centre).norm_squared()

@@ -4,9 +4,9 @@ This gives `drift/theorem.py` its set Q and its slack. Look at the run at the st
 and let G be the sum of the gains, with every copy of a repeated row counted. No part of a pass
 adds over G to Φ. A pass that starts outside Q adds nothing in all, so the slack is 2G.
 
-Constant steps. Before the visit to a side a, the other rows have lowered its violation by at most
-o = U·Σ (a·a′)⁺, over their sides a′. So if Σ (v(x) − o)⁺ > G/2U, the violations that the pass
-meets sum to over G/2U, and it lowers Φ.
+Constant steps. A pass that raises Φ meets violations that sum to under G/2U. `drift/offsets.py`
+finds a point x′ near x, at which no side is violated by more than its offset o beyond what its
+visit met. So Σ (v(x′) − o)⁺ ≤ G/2U.
 
 Projections. Let u list the distances v⁺/|a| that the visits meet, and s those of z, so that
 G = λ|s|²/(2 − λ). By Cauchy and Schwarz the pass adds at most λ|u|(2|s| − (2 − λ)|u|). If that is
@@ -15,60 +15,38 @@ the rows before it. So those distances form a vector no longer than (1 + λΓ)·
 sum of (â·â′)² over all pairs of rows.
 """
 
-from collections import defaultdict
 from fractions import Fraction
-from math import lcm
 
 from ..arithmetic import root_up
 from ..drift.gains import Gains
 from ..drift.gram import unit_gram
-from ..drift.regions import NormRegion, Region, SumRegion
+from ..drift.offsets import Offsets
+from ..drift.regions import Drift, NormRegion, SumRegion
 from ..drift.theorem import OrderClaim
-from ..instance import Instance, Row
+from ..fields import Fields
+from ..instance import Instance
 from ..progress import Report
 
 
 class Epochs(OrderClaim):
     method = "epochs"
 
-    def region_and_slack(self, row_gains: Gains, report: Report) -> tuple[Region, Fraction]:
+    def read(self, fields: Fields) -> None:
+        super().read(fields)
+        if self.instance.step != "projection":
+            self.heading = fields["heading"].vector(self.instance.dimension)
+
+    def drift(self, row_gains: Gains, report: Report) -> Drift:
         instance = self.instance
         G = sum(row_gains.values(), Fraction(0))
         if instance.step == "constant":
-            return SumRegion(G / (2 * instance.step_bound), Offsets(instance).of), 2 * G
+            offsets = Offsets(instance, self.heading.numerators)
+            region = SumRegion(G / (2 * instance.step_bound), offsets.of)
+            return Drift(region, 2 * G, offsets.shift_squared)
         relaxation = instance.relaxation
         S_squared = 4 * G / (relaxation * (2 - relaxation))
         growth = 1 + relaxation * root_up(coupling_squared(instance, report))
-        return NormRegion(growth**2 * S_squared), 2 * G
-
-
-class Offsets:
-    """o for the sides that need it. Columns are listed by their nonzero entries, as integers."""
-
-    def __init__(self, instance: Instance) -> None:
-        self.instance = instance
-        self.denominator = lcm(*{side.values.denominator for side in instance.sides})
-        self.columns: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for place, side in enumerate(instance.sides):
-            scale = self.denominator // side.values.denominator
-            for column, numerator in zip(side.columns, side.values.numerators):
-                self.columns[column].append((place, scale * numerator))
-        self.known: dict[Row, Fraction] = {}
-
-    def of(self, side: Row) -> Fraction:
-        if side not in self.known:
-            self.known[side] = self._offset(side)
-        return self.known[side]
-
-    def _offset(self, side: Row) -> Fraction:
-        products = [0] * len(self.instance.sides)
-        for column, numerator in zip(side.columns, side.values.numerators):
-            for place, entry in self.columns[column]:
-                products[place] += numerator * entry
-        positive = sum(product for product in products if product > 0)
-        # The sides of its own row gave |a|², and for an equality also −|a|², which was left out.
-        others = Fraction(positive, self.denominator * side.values.denominator) - side.norm_squared
-        return self.instance.step_bound * others
+        return Drift(NormRegion(growth**2 * S_squared), 2 * G)
 
 
 def coupling_squared(instance: Instance, report: Report) -> Fraction:

@@ -13,7 +13,7 @@ the slack is the largest gain.
 from fractions import Fraction
 
 from ..drift.gains import Gains
-from ..drift.regions import MaxRegion, Region
+from ..drift.regions import Drift, MaxRegion
 from ..drift.theorem import OrderClaim
 from ..progress import Report
 
@@ -21,9 +21,9 @@ from ..progress import Report
 class MostViolated(OrderClaim):
     method = "most-violated"
 
-    def region_and_slack(self, row_gains: Gains, report: Report) -> tuple[Region, Fraction]:
+    def drift(self, row_gains: Gains, report: Report) -> Drift:
         squares = [self._threshold_squared(index, gain) for index, gain in row_gains.items()]
-        return MaxRegion(max(squares)), max(row_gains.values())
+        return Drift(MaxRegion(max(squares)), max(row_gains.values()))
 
     def _threshold_squared(self, index: int, gain: Fraction) -> Fraction:
         instance = self.instance

@@ -24,7 +24,7 @@ from fractions import Fraction
 from math import ceil
 
 from ..drift.gains import Gains
-from ..drift.regions import NormRegion, Region, SumRegion
+from ..drift.regions import Drift, NormRegion, SumRegion
 from ..drift.theorem import OrderClaim
 from ..errors import Rejected, require
 from ..fields import Fields
@@ -49,7 +49,7 @@ class RandomOrder(OrderClaim):
     def failure_probability(self) -> Fraction | None:
         return self.instance.failure_probability
 
-    def region_and_slack(self, row_gains: Gains, report: Report) -> tuple[Region, Fraction]:
+    def drift(self, row_gains: Gains, report: Report) -> Drift:
         instance, K, theta = self.instance, self.drop, self.rate
         multiple = 1 if instance.step == "constant" else 2
         G, largest = multiple * sum(row_gains.values()), multiple * max(row_gains.values())
@@ -61,8 +61,9 @@ class RandomOrder(OrderClaim):
         slack = largest + self._logarithm_up() / theta
 
         if instance.step == "constant":
-            return SumRegion(K / (2 * instance.step_bound), lambda _side: Fraction(0)), slack
-        return NormRegion(2 * K / (instance.relaxation * (2 - instance.relaxation))), slack
+            return Drift(SumRegion(K / (2 * instance.step_bound), lambda _side: Fraction(0)), slack)
+        relaxation = instance.relaxation
+        return Drift(NormRegion(2 * K / (relaxation * (2 - relaxation))), slack)
 
     def _logarithm_up(self) -> Fraction:
         """At least ln(T/δ), since a whole number is below 2 to the power of its bit length."""

@@ -17,6 +17,7 @@ from ..errors import require
 from ..fields import Fields, Value
 from ..instance import Row
 from ..progress import Report, reported
+from ..subsets import Search
 from ..words import column_name, exactly, rounded_down
 
 MAX_BITS = 10**7
@@ -57,13 +58,16 @@ class Widths(Claim):
         chances = [chance for claim in self.bounds if (chance := claim.failure_probability())]
         return sum(chances, Fraction(0)) if chances else None
 
+    def searches(self, report: Report) -> list[Search]:
+        return [search for claim in self.bounds for search in claim.searches(report)]
+
     def check(self, report: Report) -> None:
         self.instance.require_step("bounded", "constant")
         require(len(self.bounds) > 0, "it rests on no bound")
         self._require_whole_multiples(report)
         for claim in self.bounds:
             require(claim.fault(report) is None, f"it rests on {claim.method}, which is rejected")
-        for j, (bits, unit) in enumerate(zip(self.bits, self.units)):
+        for j, (bits, unit) in enumerate(zip(reported(report, "weights", self.bits), self.units)):
             # A whole multiple of the unit that lies strictly between these two fits.
             below, above = -(2 ** (bits - 1) + 1) * unit, 2 ** (bits - 1) * unit
             fits_below = any(_is_above(each, j, below) for each in self.enclosures)
