@@ -7,11 +7,11 @@ import json
 from typing import NamedTuple
 
 import pytest
-from exactbound.bounds.orders import epochs
 from sympy import Rational
 
 from exactbound import System, certify, verify
 from exactbound.bounds import gains, paper
+from exactbound.bounds.orders import epochs
 from exactbound.checker import overshoots
 from exactbound.volumes import chains
 from proofs_checks.product import any_order, orders
@@ -47,6 +47,9 @@ SYSTEMS = {
     "equations": rows("1 2 = 1", "3 -1 = -2", "1/2 1/3 = 4"),
     "flat equations": rows("1 2 3 = 1", "3 -1 2 = -2", "1 1 2 = 4"),
     "outer row": rows("2 1 0 >= 3", "-1 1 0 >= 1", "-1 -3 0 >= 1", "1 1 2 >= 5"),
+    "long": rows(
+        "9 1 > 0", "10 -1 > 1", "11 1 > 0", "12 0 > 0", "-9 1 > 0", "-10 -1 > 2", "-12 1 > 0"
+    ),
     "one line": rows("2 4 > 3", "-1 -2 > 1/2"),
     "solvable": rows("2 1 >= 3", "-1 3 >= 1"),
 }
@@ -108,11 +111,17 @@ def compare(folder, method, system, steps):
     path.write_text(json.dumps(certificate), encoding="utf-8")
     if verify(path, method=method):
         raise Disagrees("the checker accepts less than the stated bound")
+    return claim
 
 
 @pytest.mark.parametrize(("method", "system", "steps"), CASES)
 def test_the_product_agrees_with_the_statement(tmp_path, method, system, steps):
     compare(tmp_path, method, system, steps)
+
+
+def test_it_agrees_where_epochs_take_a_heading(tmp_path):
+    claim = compare(tmp_path, "epochs", "long", "U = 3/2")
+    assert any(map(Rational, claim["heading"]))
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,4 @@
-"""The bound on |x|² that `formal/Statements.v` states for each order, from a claim's evidence.
-
-`random` takes its Q and slack from `random_order.py`, and the rest from Coq's anchor theorem.
-"""
+"""The bound on |x|² that `formal/Statements.v` states for each order, from a claim's evidence."""
 
 from collections.abc import Callable
 from itertools import combinations
@@ -18,6 +15,7 @@ class Region(NamedTuple):
 
     height: Callable
     distances: Callable | None = None  # bounds |v⁺/|a||, given the number of rows
+    widening: Float = S.Zero  # how far Q reaches past that set
 
 
 def sum_region(level, offset):
@@ -45,14 +43,28 @@ def by_row(instance, value):
 
 
 def epochs(instance, claim, z):
-    U, relaxation = instance.step_bound, instance.relaxation
-    if not instance.projecting:
+    if instance.projecting:
+        return projection_epochs(instance, z)
+    return constant_epochs(instance, claim, z)
 
-        def offset(side):
-            return U * sum(plus(side.a.dot(s.a)) for s in instance.sides if s.row != side.row)
 
-        G = sum(by_row(instance, lambda side: instance.gain(z, side)))
-        return sum_region(G / (2 * U), offset), 2 * G
+def constant_epochs(instance, claim, z):
+    U, e, sides = instance.step_bound, vector(claim["heading"]), instance.sides
+    H = U * max(sum(plus(sign * e.dot(side.a)) for side in sides) for sign in (1, -1))
+    inverse = 1 / sq(e) if any(e) else 0
+
+    def offset(side):
+        alpha = side.a.dot(e) * inverse
+        across = side.a - alpha * e
+        others = sum(plus(across.dot(other.a)) for other in sides if other.row != side.row)
+        return U * others + abs(alpha) * H / 2
+
+    G = sum(by_row(instance, lambda side: instance.gain(z, side)))
+    return sum_region(G / (2 * U), offset)._replace(widening=H / 2 * root(inverse)), 2 * G
+
+
+def projection_epochs(instance, z):
+    relaxation = instance.relaxation
     s2 = sum(s**2 for s in by_row(instance, lambda side: side.distance(z)))
     pairs = combinations([row for row in instance.rows if any(row)], 2)
     gamma = root(sum(u.dot(v) ** 2 / (sq(u) * sq(v)) for u, v in pairs))
@@ -122,6 +134,7 @@ def anchored(order):
         outer = [side for side in instance.sides if side.row in claim["outer"]]
         region, slack = order(instance, claim, z)
         r = box(claim["axes"], inner, region, z) if claim["axes"] else ellipsoid(inner, region, z)
+        r = (root(r) + region.widening) ** 2
         for side in outer:
             past = side.violation(z) + instance.step_bound * sq(side.a)
             assert instance.relaxation <= 1

@@ -1,22 +1,16 @@
-"""The inequalities behind `random`, for all values, taken from the product's own code.
+"""The inequalities behind `random`, for all values, with symbols put through the product's code.
 
-Let a step on a row add at most g − u to Φ, where 0 ≤ u ≤ K, and let Σu ≥ K. The checker asks that
-G·D(θK) ≤ K·N(θ·max g), for two polynomials D and N. Then Σ (e^(θ(g − u)) − 1) ≤ 0, provided that
-
-    e^(θ(g − u)) − 1 ≤ (e^(θg) − 1) − (1 − e^(−θu)),   e^s − 1 ≤ s/N(s),   1 − e^(−t) ≥ t/D(t),
-
-where N falls and D rises.
-
-Argued, not machine-checked: the sum over the rows, that e^(θΦ) is then a supermartingale outside Q,
-Ville's inequality, and the union bound over at most T excursions.
+Coq's `random_statement` assumes two facts of calculus, e^t − 1 ≤ t/N(t) and 1 − e^(−t) ≥ t/D(t),
+where N falls and D rises. They are checked here for the N and D of the checker's own condition,
+G·D(θK) ≤ K·N(θ·max g), and for those of the statement.
 """
 
 from types import SimpleNamespace
 
 import pytest
-from exactbound.bounds.orders import random_order as producer
 from sympy import Rational, exp, log, sqrt
 
+from exactbound.bounds.orders import random_order as producer
 from exactbound.checker.rules import random_order as checker
 from proofs_checks.algebra import at_least, equal, nonnegatives, positives
 from proofs_checks.product.breaking import rewrite
@@ -32,9 +26,9 @@ def run_the_rule(monkeypatch, step):
     monkeypatch.setattr(checker, "require", lambda condition, _: conditions.append(condition))
     instance = SimpleNamespace(step=step, step_bound=U, relaxation=relaxation)
     claim = SimpleNamespace(instance=instance, drop=K, rate=theta, _logarithm_up=lambda: logarithm)
-    region, slack = checker.RandomOrder.region_and_slack(claim, GAINS, None)
+    drift = checker.RandomOrder.drift(claim, GAINS, None)
     (condition,) = (each for each in conditions if getattr(each, "is_Relational", False))
-    return condition, region, slack
+    return condition, drift.region, drift.slack
 
 
 def is_nonnegative_from_zero(f, derivatives):
@@ -43,24 +37,26 @@ def is_nonnegative_from_zero(f, derivatives):
     return vanishes and at_least(f.diff(t, derivatives).expand(), 0)
 
 
+def bound_the_exponential(N, D):
+    return (
+        at_least(0, N.diff(t))
+        and at_least(D.diff(t), 0)
+        and is_nonnegative_from_zero(t - (exp(t) - 1) * N, 2)
+        and is_nonnegative_from_zero((exp(t) - 1) * D - t * exp(t), 3)
+    )
+
+
 def condition_suffices(monkeypatch, step):
     condition, _, slack = run_the_rule(monkeypatch, step)
     largest = slack - logarithm / theta
     total = largest / max(GAINS.values()) * sum(GAINS.values())
     D = (condition.lts / total).subs(theta, t / K).simplify()
     N = (condition.gts / K).subs(theta, t / largest).simplify()
-    return (
-        D.free_symbols == N.free_symbols == {t}
-        and at_least(D.diff(t), 0)
-        and at_least(0, N.diff(t))
-        and is_nonnegative_from_zero(t - (exp(t) - 1) * N, 2)
-        and is_nonnegative_from_zero((exp(t) - 1) * D - t * exp(t), 3)
-    )
+    return D.free_symbols == N.free_symbols == {t} and bound_the_exponential(N, D)
 
 
-def test_the_gain_and_the_drop_can_be_taken_apart():
-    rise, fall = 1 + nonnegatives("rise"), 1 / (1 + nonnegatives("fall"))  # e^(θg) and e^(−θu)
-    assert at_least((rise - 1) - (1 - fall), rise * fall - 1)
+def test_the_facts_that_coq_assumes():
+    assert bound_the_exponential(1 - t / 2, 1 + t / 2 + t**2 / 12)
 
 
 @pytest.mark.parametrize("step", ["constant", "projection"])
@@ -108,12 +104,12 @@ def test_the_logarithm_is_rounded_up(module):
 
 @pytest.mark.parametrize(("right", "wrong"), [("t**2 / 12", "t**2 / 13"), ("largest / 2", "0")])
 def test_a_broken_condition_fails(monkeypatch, right, wrong):
-    rewrite(monkeypatch, checker.RandomOrder.region_and_slack, right, wrong)
+    rewrite(monkeypatch, checker.RandomOrder.drift, right, wrong)
     assert not condition_suffices(monkeypatch, "constant")
 
 
 def test_a_broken_region_fails(monkeypatch):
-    rewrite(monkeypatch, checker.RandomOrder.region_and_slack, "(2 * K /", "(K /")
+    rewrite(monkeypatch, checker.RandomOrder.drift, "(2 * K /", "(K /")
     assert not projections_drop_by_k(monkeypatch)
 
 
