@@ -44,6 +44,20 @@ def families(seed):
         "70×7 float64, one-hot",
         System(np.c_[points, np.eye(3)[draw.integers(0, 3, 70)], np.ones(70)]),
     )
+    yield from mixed_scales(draw)
+
+
+def mixed_scales(draw):
+    """Tables of the size of the plain float64 one."""
+    yield "80×5, exp of N(0, 10²)", System(np.exp(10 * draw.normal(size=(80, 5))))
+    yield "80×5, exp of N(0, 50²)", System(np.exp(50 * draw.normal(size=(80, 5))))
+    odds = np.exp(15 * draw.normal(size=(80, 5)))
+    yield "80×5 softmax", System(odds / odds.sum(axis=1, keepdims=True))
+    points = draw.normal(size=(80, 4))
+    distances = ((points[:, None] - points[None, :4]) ** 2).sum(axis=2)
+    yield "80×5 RBF features", System(np.c_[np.exp(-8 * distances), np.ones(80)])
+    sparse = draw.normal(size=(80, 5)) * (draw.random((80, 5)) < 0.7)
+    yield "80×5, columns to 1e±300, zeros", System(sparse * [1e-300, 1e-150, 1, 1e150, 1e300])
 
 
 def peer_rates(lines):
