@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from heapq import nlargest
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from exactbound.errors import NotDecided
 from exactbound.exact.rounding import shorten, sqrt
@@ -24,6 +24,8 @@ from exactbound.volumes.lines import Subset
 SLACK = 1 + mpq(1, 2**21)
 MAX_EXACT_RANK = 15
 MAX_REMEMBERED = 1 << 16
+# Far longer fractions are rounded to this many bits, on the side that raises R.
+LONG_BITS = 256
 
 
 def closed_form_factor(overshoots: Sequence[mpq], growth: mpq, rank: int) -> mpq:
@@ -34,6 +36,14 @@ def closed_form_factor(overshoots: Sequence[mpq], growth: mpq, rank: int) -> mpq
     for _ in range(rank):
         total = shorten(total * ratio + 1, "up")
     return max(overshoots) * total**2
+
+
+def _quotient(numerator: int, denominator: int) -> mpq:
+    """A fraction of at most 1, rounded down if it would be slow to reduce."""
+    if denominator.bit_length() <= 8 * LONG_BITS:
+        return mpq(numerator, denominator)
+    shift = LONG_BITS + denominator.bit_length() - numerator.bit_length()
+    return mpq((mpz(numerator) << shift) // denominator, mpz(1) << shift)
 
 
 @dataclass(frozen=True)
@@ -108,8 +118,8 @@ class Chain(SmallestBasis):
 
     def _joined(self, radius: mpq, flat: frozenset[int], line: int) -> mpq:
         """R'² from R², rounded up. Only squares are kept, so a rational answer stays exact."""
-        sine = mpq(self._gram(flat | {line}), self._gram(flat) * self.lines.norms[line])
-        overshoot = self.overshoots[line]
+        sine = _quotient(self._gram(flat | {line}), self._gram(flat) * self.lines.norms[line])
+        overshoot = shorten(self.overshoots[line], "up", LONG_BITS)
         if extra := self.growth * radius:
             overshoot += sqrt(4 * overshoot * extra, "up") + extra
         cross = sqrt(4 * overshoot * (1 - sine) * radius, "up")

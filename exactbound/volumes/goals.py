@@ -13,6 +13,9 @@ from gmpy2 import mpq
 
 from exactbound.volumes.lines import MAX_LATTICE_WORK, Lines, Subset
 
+# With a longer numerator than this, the gap below a record is far too fine for the filter to see.
+MAX_TIE_BITS = 128
+
 
 class Record(NamedTuple):
     """The best subset so far. Lower values are better."""
@@ -58,6 +61,8 @@ class SmallestBasis:
         Distinct fractions with denominators q and q' differ by 1/qq' or more, and by 1/L if both
         divide L. So the limit lies that far below `best`, and the filter can discard ties.
         """
+        if best.value.numerator.bit_length() > MAX_TIE_BITS:
+            return best.value
         largest, common = self._denominators
         return best.value - mpq(1, min(best.value.denominator * largest, common))
 

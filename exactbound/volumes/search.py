@@ -5,7 +5,7 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
-from exactbound.support.budget import NUMBA_SECONDS, Budget, progress, repays_numba
+from exactbound.support.budget import NUMBA_SECONDS, Budget, progress
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.cost import NOMINAL_CORES, Cost
@@ -35,7 +35,7 @@ def search(goals: Sequence[SmallestBasis], budget: Budget, cluster: Cluster) -> 
         return Outcome(records)
     sizes = sorted({size for goal, best in zip(goals, records) for size in goal.open_sizes(best)})
     cost, allowance = Cost.of(goals, sizes), budget.seconds * SECOND
-    small = cost.plain <= max(SMALL_WORK, cost.setup) and not repays_numba(cost.orders / SECOND)
+    small = cost.plain <= max(SMALL_WORK, cost.setup) and cost.orders <= NUMBA_SECONDS * SECOND
     if (
         not small
         and (budget.seconds >= NUMBA_SECONDS or cluster.unbudgeted)

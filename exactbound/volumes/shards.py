@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import comb
 
 from exactbound.volumes.lines import Subset
@@ -14,6 +14,7 @@ SHORTEST_SHARD, USUAL_SHARD = SECOND // 250, SECOND // 4
 MAX_SHARDS = 1 << 16
 
 
+@lru_cache(maxsize=4096)
 def walk_work(lines: int, depth: int) -> int:
     """The work of every path of this many lines, each with a pass over the lines after it."""
     return NODE_WORK * comb(lines, depth) + LINE_WORK * comb(lines, depth + 1)
@@ -63,3 +64,32 @@ class Shards:
         place = bisect_right(choices, skip, key=lambda line: total - self._work_from(line, depth))
         line = choices[place - 1]
         return line, skip - total + self._work_from(line, depth)
+
+
+def boxes(first: Subset, last: Subset, lines: int) -> list[list[tuple[int, int]]]:
+    """Cut the paths from `first` to just before `last` into boxes.
+
+    A box gives each place in a basis a range of lines, and holds the rising sequences within them.
+
+    >>> for box in boxes((0, 5), (3, 4), 9):
+    ...     print(box[:2])
+    [(0, 1), (5, 9)]
+    [(1, 3), (0, 9)]
+    [(3, 4), (0, 4)]
+    """
+    depth = len(first)
+    shared = next((place for place in range(depth) if first[place] != last[place]), depth)
+    if shared == depth:
+        return [] if depth else [[(0, lines)] * 2]
+
+    def box(prefix: Subset, start: int, stop: int) -> list[tuple[int, int]]:
+        free = [(0, lines)] * (depth + 1 - len(prefix))
+        return [*((line, line + 1) for line in prefix), (start, stop), *free]
+
+    starts = [line + 1 for line in first[:-1]] + [first[-1]]
+    deeper = range(shared + 1, depth)
+    return [
+        *(box(first[:place], starts[place], lines) for place in reversed(deeper)),
+        box(first[:shared], starts[shared], last[shared]),
+        *(box(last[:place], 0, last[place]) for place in deeper if last[0] < lines),
+    ]

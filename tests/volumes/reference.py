@@ -3,7 +3,7 @@
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from itertools import combinations, permutations
-from math import prod
+from math import exp, prod
 
 
 def dot(u, v):
@@ -107,6 +107,12 @@ def _low_rank(random, k, n):
     return [[dot(row, column) for column in mix] for row in FAMILIES["small"](random, k, n)]
 
 
+def _softmax(random, k, n):
+    """Saturated probabilities and a bias: mixed scales, and columns all but dependent."""
+    odds = [[exp(random.gauss(0, 20)) for _ in range(max(n - 1, 2))] for _ in range(k)]
+    return [[*(x / sum(row) for x in row), 1.0][-n:] for row in odds]
+
+
 # The first primes that the filter uses: multiples of them look like 0 to it.
 _PRIMES = (16777213, 16777199, 16777183)
 
@@ -121,6 +127,9 @@ FAMILIES = {
     "mixed scales": _entries(
         lambda r: r.randint(-3, 3) * 10.0 ** r.choice([-300, -20, 0, 0, 0, 0, 20, 300])
     ),
+    "exponentials": _entries(lambda r: r.choice([-1, 1]) * exp(r.gauss(0, 30))),
+    "softmax": _softmax,
+    "sparse": _entries(lambda r: r.choice([0, r.gauss(0, 1)])),
     "unlucky primes": _entries(lambda r: r.randint(-1, 1) * r.choice([1, *_PRIMES, prod(_PRIMES)])),
     "zeros among huge entries": _dependent,
     "scaled rows": _scaled(by_row=True),

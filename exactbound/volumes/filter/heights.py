@@ -1,60 +1,161 @@
-"""An upper bound on R·vol(B̂) over every order of one basis, and the order that seems best.
+"""An upper bound on R·vol(B̂) over every order of a basis, and the order that seems best.
 
 With v the volume of a flat's unit vectors and Y = Rv, the ladder's step reads
 
     Y'² = Y² + 2zcY + z²,  where z = u₀v + qY and c² = 1 − v'²/v².
 
-No small volume divides here, so absolute errors in the Gram minors are all that matter.
+No small volume divides here, so absolute errors in the Gram minors are all that matter. Where
+many bases tie, this is most of the work; so bases wait in a queue, and are bounded one to a lane.
 """
 
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
+from gmpy2 import mpq
 
-from exactbound.support.compiled import inlined
+from exactbound.exact.rounding import log2
+from exactbound.support.compiled import bare_kernel, inlined, merged, part
+from exactbound.volumes.chains import Chain
+from exactbound.volumes.filter.frames import Frame, unit_vectors
+from exactbound.volumes.filter.lanes import (
+    WIDE,
+    Lanes,
+    lane,
+    load_row,
+    maximum,
+    minimum,
+    root,
+    store,
+)
+from exactbound.volumes.filter.logs import ONE, power
+from exactbound.volumes.filter.pointers import by_reference
+from exactbound.volumes.filter.state import Channel, Listener, charge, integers, report
+from exactbound.volumes.goals import SmallestBasis
+
+MAX_QUEUE = 4096
+# The tables have 2^rank rows, so past this rank they get few lanes.
+MAX_WIDE_RANK, FEW_LANES = 10, 4
+# Overshoots are raised to 2^−this times a basis's largest, so that their squares do not underflow.
+MAX_DROP = 200
+# Places in `Heights.counts`.
+WAITING, ROOM = range(2)
+
+
+class Ladder(NamedTuple):
+    """A Chain in floats. With no Chain, the arrays are empty."""
+
+    units: np.ndarray  # [line, column], in an orthonormal frame
+    mantissas: np.ndarray  # each u₀/√K is mantissa·2^exponent, with a mantissa of at most 1
+    exponents: np.ndarray
+    growth: float  # q; infinite if Y could overflow
 
 
 class Heights(NamedTuple):
-    units: np.ndarray  # [line, column], in an orthonormal frame
-    overshoots: np.ndarray  # each u₀/√K, rounded up
-    growth: float  # q, rounded up
+    """The queue, and tables whose last index is the lane."""
+
+    units: np.ndarray
+    mantissas: np.ndarray
+    exponents: np.ndarray
+    growth: float
     below_top: float  # Y² ≤ this·Σu₀² on any m − 1 lines; infinite if that is not known
-    error: float  # of any squared volume
-    blocks: np.ndarray  # Schur complements, one a depth
+    ridge: float  # added to the Gram matrix's diagonal, so that every pivot is positive
+    error: float  # of any Gram minor
+    slots: tuple[int, ...]  # one for each lane, so that the type says how many there are
+    halves: np.ndarray  # [k]: 2^−k
+    bases: np.ndarray  # [place in the queue, member]
+    lowers: np.ndarray  # [place]: a basis matters if this is at most 2^(limit + shift)·Y
+    shifts: np.ndarray
+    counts: np.ndarray
+    vectors: np.ndarray  # [member·m + column]
+    overshoots: np.ndarray  # [member]
+    blocks: np.ndarray  # [(depth·m + i)·m + j]: Schur complements
     stack: np.ndarray  # [depth]: the last member of the set
     grams: np.ndarray  # [set]: v²
     heights: np.ndarray  # [set]: Y
-    lasts: np.ndarray  # [set]: the last member in its best order
 
 
-def fresh_heights(units: np.ndarray, overshoots: np.ndarray, growth: float) -> Heights:
-    rank = units.shape[1] if overshoots.size else 0
+def ladder_of(goal: SmallestBasis, frame: Frame) -> Ladder:
+    if not isinstance(goal, Chain):
+        return Ladder(np.empty((0, 0)), np.empty(0), integers(0), 0.0)
+    # The last factor of each bound allows for the rounding here.
+    floor = min(filter(None, goal.overshoots)) / 4**MAX_DROP
+    squares = [(u or floor) / goal.factor for u in goal.overshoots]
+    exponents = [-(-log2(square, "up") // 2) for square in squares]
+    mantissas = np.sqrt([float(square / mpq(4) ** e) for square, e in zip(squares, exponents)])
+    if goal.growth > 2 ** (800 // goal.lines.rank):
+        growth = np.inf
+    else:
+        growth = sqrt(max(goal.growth, mpq(1, 4**MAX_DROP))) if goal.growth else 0.0
+    return Ladder(unit_vectors(goal.lines, frame), mantissas, np.array(exponents), growth)
+
+
+def fresh_heights(ladder: Ladder, rank: int) -> Heights:
+    rank = rank if ladder.units.size else 0
+    ridge = 2 * rank * (rank + 7) * 2.0**-53
+    lanes = WIDE if rank <= MAX_WIDE_RANK else FEW_LANES
+    grams, heights = np.zeros((2, 1 << rank, lanes))
+    grams[0] = 1
     return Heights(
-        units,
-        overshoots,
-        growth,
-        (1 + 1 / (rank - 2)) ** (rank - 2) if rank > 2 and not growth else np.inf,
-        2 * rank**2 * (rank + 7) * 2.0**-53,
-        np.empty((rank + 1, rank, rank)),
-        np.empty(rank + 1, np.int64),
-        np.empty(1 << rank),
-        np.empty(1 << rank),
-        np.empty(1 << rank, np.int64),
+        *ladder,
+        (1 + 1 / (rank - 2)) ** (rank - 2) if rank > 2 and not ladder.growth else np.inf,
+        ridge,
+        2 * rank * ridge,
+        (0,) * lanes,
+        np.ldexp(1.0, -np.arange(MAX_DROP + 1)),
+        integers(MAX_QUEUE, rank),
+        np.empty(MAX_QUEUE),
+        integers(MAX_QUEUE),
+        np.array([0, FEW_LANES]),
+        np.empty((rank * rank, lanes)),
+        np.empty((rank, lanes)),
+        np.empty(((rank + 1) * rank * rank, lanes)),
+        integers(rank + 1),
+        grams,
+        heights,
     )
 
 
+@part
+def _top_exponent(space: Heights, place: int) -> int:
+    top = space.exponents[space.bases[place, 0]]
+    for member in range(1, space.bases.shape[1]):
+        top = max(top, space.exponents[space.bases[place, member]])
+    return int(top)
+
+
 @inlined
-def _find_grams(space: Heights, basis: np.ndarray, omitted: int) -> bool:
-    """The principal minors that omit at most so many lines, by shared Cholesky steps."""
-    blocks, stack, rank = space.blocks, space.stack, basis.size
+def _fill_lanes(space: Heights, first: int, count: int) -> None:
+    """Set out the overshoots and Gram matrices of some bases. Spare lanes repeat the last."""
+    units, vectors, blocks = space.units, space.vectors, space.blocks
+    rank, slots = space.bases.shape[1], space.slots
+    for slot in range(len(slots)):
+        place = first + min(slot, count - 1)
+        top = _top_exponent(space, place)
+        for member in range(rank):
+            line = np.uint64(space.bases[place, member])
+            drop = min(top - space.exponents[line], MAX_DROP)
+            space.overshoots[member, slot] = space.mantissas[line] * space.halves[drop]
+            for column in range(rank):
+                vectors[np.uint64(member * rank + column), slot] = units[line, column]
     for i in range(rank):
         for j in range(i, rank):
-            total = 0.0
-            for column in range(rank):
-                total += space.units[basis[i], column] * space.units[basis[j], column]
-            blocks[0, i, j] = total
-    space.grams[0], stack[0] = 1.0, -1
-    depth, members = 0, 0
+            total = load_row(vectors, i * rank, slots) * load_row(vectors, j * rank, slots)
+            for column in range(1, rank):
+                left = load_row(vectors, i * rank + column, slots)
+                total = total + left * load_row(vectors, j * rank + column, slots)
+            store(blocks, i * rank + j, 0, total + (space.ridge if i == j else 0.0))
+
+
+@inlined
+def _find_grams(space: Heights, omitted: int) -> int:
+    """The principal minors that omit at most so many lines, by shared Cholesky steps.
+
+    Returns the lanes in which every pivot was positive.
+    """
+    blocks, stack, grams, rank = space.blocks, space.stack, space.grams, space.bases.shape[1]
+    stack[0], slots = -1, space.slots
+    depth, members, positive = 0, 0, -1
     while depth >= 0:
         stack[depth] += 1
         new = stack[depth]
@@ -62,66 +163,117 @@ def _find_grams(space: Heights, basis: np.ndarray, omitted: int) -> bool:
             depth -= 1
             members -= 1 << stack[max(depth, 0)]
             continue
-        pivot = blocks[depth, new, new]
-        if not pivot > 0:
-            return False
-        space.grams[members + (1 << new)] = space.grams[members] * pivot
+        lead = (depth * rank + new) * rank
+        pivot = load_row(blocks, lead + new, slots)
+        positive &= pivot > 0.0
+        store(grams, members + (1 << new), 0, load_row(grams, members, slots) * pivot)
         for i in range(new + 1, rank):
-            ratio = blocks[depth, new, i] / pivot
+            ratio, row = load_row(blocks, lead + i, slots) / pivot, (depth * rank + i) * rank
             for j in range(i, rank):
-                blocks[depth + 1, i, j] = blocks[depth, i, j] - ratio * blocks[depth, new, j]
+                entry = load_row(blocks, row + j, slots) - ratio * load_row(blocks, lead + j, slots)
+                store(blocks, row + rank * rank + j, 0, entry)
         members += 1 << new
         depth += 1
         stack[depth] = new
-    return True
+    return positive
 
 
 @inlined
-def _by_last_step(space: Heights, basis: np.ndarray) -> float:
+def _by_last_step(space: Heights) -> Lanes:
     """Y' ≤ Y + u₀v, with the closed form for Y. Where many bases tie, this discards most."""
-    highest, whole = 0.0, (1 << basis.size) - 1
-    for last in range(basis.size):
-        squares = 0.0
-        for other in range(basis.size):
-            overshoot = space.overshoots[basis[other]]
-            squares += 0.0 if other == last else overshoot * overshoot
-        volume = np.sqrt(space.grams[whole - (1 << last)] + space.error)
-        height = np.sqrt(space.below_top * squares) + space.overshoots[basis[last]] * volume
-        highest = max(highest, height)
+    rank, slots = space.bases.shape[1], space.slots
+    highest = zero = load_row(space.heights, 0, slots)
+    for last in range(rank):
+        squares = zero
+        for other in range(rank):
+            if other != last:
+                overshoot = load_row(space.overshoots, other, slots)
+                squares = squares + overshoot * overshoot
+        gram = load_row(space.grams, (1 << rank) - 1 - (1 << last), slots)
+        step = load_row(space.overshoots, last, slots) * root(gram + space.error)
+        highest = maximum(highest, root(space.below_top * squares) + step)
     return highest
 
 
+@merged
+def _step(space: Heights, members: int, last: int) -> Lanes:
+    """Y² for a set, in the best order that ends with one member."""
+    before, slots = members - (1 << last), space.slots
+    height = load_row(space.heights, before, slots)
+    square = minimum(load_row(space.grams, before, slots) + space.error, 1.0)
+    sine = maximum(load_row(space.grams, members, slots) - space.error, 0.0) / square
+    z = load_row(space.overshoots, last, slots) * root(square) + space.growth * height
+    return height * (height + 2.0 * z * root(maximum(1 + 2.0**-50 - sine, 0.0))) + z * z
+
+
 @inlined
-def _by_every_order(space: Heights, basis: np.ndarray) -> float:
-    rank, heights = basis.size, space.heights
-    for members in range(1 << rank):
-        heights[members] = 0.0
-    for members in range((1 << rank) - 1):
-        height = heights[members] = np.sqrt(heights[members])
-        square = min(space.grams[members] + space.error, 1.0)
-        volume, inverse = np.sqrt(square), 1 / square
-        for new in range(rank):
-            grown = members | 1 << new
-            if grown != members:
-                sine = max(space.grams[grown] - space.error, 0.0) * inverse
-                z = space.overshoots[basis[new]] * volume + space.growth * height
-                reached = height * (height + 2 * z * np.sqrt(1 + 2.0**-50 - sine)) + z * z
-                if not reached <= heights[grown]:
-                    heights[grown], space.lasts[grown] = reached, new
+def _by_every_order(space: Heights) -> Lanes:
+    rank, slots = space.bases.shape[1], space.slots
+    for members in range(1, 1 << rank):
+        highest = load_row(space.heights, 0, slots)
+        for last in range(rank):
+            if members >> last & 1:
+                highest = maximum(highest, _step(space, members, last))
+        store(space.heights, members, 0, root(highest))
+    return load_row(space.heights, (1 << rank) - 1, slots)
+
+
+@inlined
+def _best_order(space: Heights, place: int, slot: int) -> np.ndarray:
+    rank = space.bases.shape[1]
     members = (1 << rank) - 1
-    for place in range(rank - 1, -1, -1):
-        space.stack[place] = basis[space.lasts[members]]
-        members -= 1 << space.lasts[members]
-    for place in range(rank):
-        basis[place] = space.stack[place]
-    return float(np.sqrt(heights[-1]))
+    for position in range(rank - 1, -1, -1):
+        best, highest = -1, 0.0
+        for last in range(rank):
+            if members >> last & 1:
+                height = lane(_step(space, members, last), slot)
+                if best < 0 or height > highest:
+                    best, highest = last, height
+        space.stack[position] = space.bases[place, best]
+        members -= 1 << best
+    return space.stack
+
+
+@bare_kernel
+def drain(tables: Heights, channel: Channel, listener: Listener) -> None:
+    """Empty the queue. A quick pass thins it, and a thorough one reports what may be a record."""
+    space = by_reference(tables)
+    rank, lanes, count = space.bases.shape[1], len(space.slots), space.counts[WAITING]
+    for passed in range(space.below_top == np.inf, 2):
+        thorough, kept = passed == 1, 0
+        for first in range(0, count, lanes):
+            taken = min(lanes, count - first)
+            charge(channel.board, listener, lanes * (rank << rank if thorough else rank**3) // 4)
+            _fill_lanes(space, first, taken)
+            sound = _find_grams(space, rank if thorough else 1) if space.growth < np.inf else 0
+            heights = _by_every_order(space) if thorough else _by_last_step(space)
+            for slot in range(taken):
+                place = first + slot
+                height = lane(heights, slot) * (1 + 2.0**-40) if sound >> slot & 1 else np.inf
+                if space.lowers[place] > power(channel.limits[0] + space.shifts[place]) * height:
+                    continue
+                if thorough:
+                    channel.height[0] = height
+                    report(
+                        by_reference(channel), listener, 0, _best_order(space, place, slot), rank
+                    )
+                else:
+                    space.lowers[kept] = space.lowers[place]
+                    space.shifts[kept] = space.shifts[place]
+                    for member in range(rank):
+                        space.bases[kept, member] = space.bases[place, member]
+                    kept += 1
+        count = kept
+    # The queue is short at first, while records come often.
+    space.counts[WAITING], space.counts[ROOM] = 0, min(4 * space.counts[ROOM], MAX_QUEUE)
 
 
 @inlined
-def bound_height(space: Heights, basis: np.ndarray, thorough: bool) -> float:
-    """Bound R·vol(B̂)/√K, of which the closed form says 1. If `thorough`, also order the basis."""
-    if not _find_grams(space, basis, basis.size if thorough else 1):
-        return 1.0
-    height = _by_every_order(space, basis) if thorough else _by_last_step(space, basis)
-    height *= 1 + 2.0**-40
-    return height if height < 1 else 1.0
+def enqueue(space: Heights, basis: np.ndarray, lower: float, shift: int) -> bool:
+    """Add a basis that matters if `lower` ≤ 2^(limit + shift)·Y/√K. True if the queue is full."""
+    place = space.counts[WAITING]
+    for member in range(basis.size):
+        space.bases[place, member] = basis[member]
+    space.lowers[place], space.shifts[place] = lower, shift + _top_exponent(space, place) * ONE
+    space.counts[WAITING] += 1
+    return bool(space.counts[WAITING] == space.counts[ROOM])

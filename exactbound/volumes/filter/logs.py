@@ -4,7 +4,8 @@ import numpy as np
 from gmpy2 import RoundDown, RoundUp, context, mpfr, mpq
 
 from exactbound.exact.rounding import Direction
-from exactbound.support.compiled import part
+from exactbound.support.compiled import inlined, part
+from exactbound.volumes.filter.lanes import Lanes, maximum, minimum, reinterpreted
 
 BITS = 36
 ONE = 1 << BITS
@@ -51,3 +52,10 @@ def power(log: int) -> float:
     # For t < 0.044 the terms of eᵗ after t⁶/720 add up to less than 2⁻⁴³.
     series = 1 + t * (1 + t * (1 / 2 + t * (1 / 6 + t * (1 / 24 + t * (1 / 120 + t / 720)))))
     return rough_power(log - _STEP) * series
+
+
+@inlined
+def rough_powers(logs: Lanes) -> Lanes:
+    """`rough_power` in lanes, within 7%. Read as a float, a logarithm gives a chord of 2ˣ."""
+    biased = minimum(maximum(logs, -1000 * ONE), 1024 * ONE) + 1023 * ONE
+    return reinterpreted(biased << (52 - BITS))

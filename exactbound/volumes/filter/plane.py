@@ -7,71 +7,66 @@ where n = |x| + |y|; keys lie on a circle of length 2. Two keys differ by at mos
 key, any two with |cross| ≤ θ meet.
 """
 
-from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from exactbound.support.compiled import inlined, part
 from exactbound.volumes.filter import residues
-from exactbound.volumes.filter.heights import Heights, bound_height
-from exactbound.volumes.filter.logs import power, rough_power
-from exactbound.volumes.filter.plan import Geometry
-from exactbound.volumes.filter.residues import Moduli, Residues
-from exactbound.volumes.filter.state import (
-    MAX_SPAN,
-    WORK,
-    Buckets,
-    Channel,
-    Path,
-    charge,
-    tell,
-)
+from exactbound.volumes.filter.examine import Context, examine_basis
+from exactbound.volumes.filter.state import Listener, charge
 from exactbound.volumes.filter.window import window
 from exactbound.volumes.shards import PAIR_WORK
 
+MAX_SPAN = 32
 # Marks in place of a span.
 WIDE, DONE = MAX_SPAN + 1, MAX_SPAN + 2
-Context = tuple[Geometry, Moduli, Channel, Path, Residues, Heights]
+
+
+class Buckets(NamedTuple):
+    """Lines of the last plane, listed by direction. Entries are numbered on from plane to plane."""
+
+    heads: np.ndarray  # [bucket]: its latest entry
+    links: np.ndarray  # [entry]: the one before it in its bucket
+    lines: np.ndarray  # [entry]
+    starts: np.ndarray  # [line]: the first bucket that it reaches
+    spans: np.ndarray  # [line]: how many more it reaches, or a mark
+    twins: np.ndarray  # [line]: a line known to have the same direction
+    entries: np.ndarray  # [0]: entries so far
+
+
+def fresh_buckets(count: int) -> Buckets:
+    entries = count * (MAX_SPAN + 1)
+    return Buckets(
+        np.zeros(1 << (16 * count).bit_length(), np.int32),
+        np.empty(entries, np.int32),
+        np.empty(entries, np.int64),
+        np.empty(count, np.int32),
+        np.empty(count, np.int32),
+        np.empty(count, np.int32),
+        np.ones(1, np.int64),
+    )
 
 
 @part
-def _examine(context: Context, listener: Callable[[], None], i: int, j: int, cross: float) -> bool:
-    """Test one basis against each goal, and report it if it may matter. True if it is singular."""
-    geometry, moduli, channel, path, known, heights = context
+def _cross_window(context: Context, start: int) -> tuple[float, float]:
+    """(low, high]: where a computed cross product must lie to matter."""
+    geometry, channel, path, _, _, _ = context
     depth = path.lines.size - 2
+    low, high = window(geometry, channel, path, depth, start)
+    inverse = 1 / path.products[depth]
+    if inverse == np.inf:
+        return -1.0, np.inf
+    return (low - geometry.error) * inverse, (high + geometry.error) * inverse
+
+
+@inlined
+def _examine(context: Context, listener: Listener, i: int, j: int, cross: float) -> bool:
+    geometry, _, path, _, _, _ = context
+    depth = path.lines.size - 2
+    path.lines[depth], path.lines[depth + 1] = i, j
     value = path.products[depth] * cross
-    lengths = path.lengths[depth] + geometry.lengths[i] + geometry.lengths[j]
-    if (value + geometry.error) * rough_power(lengths - geometry.gap) < 1:
-        return True
-    channel.board[WORK] += 30
-    lower, shift = value - geometry.error, 0  # |det F| ≥ lower·2^shift
-    if value < 1024 * geometry.error and residues.follow(known, path.lines, depth):
-        channel.board[WORK] += 5 * known.primes.size
-        if residues.singular(known, path.lines, i, j):
-            return True
-        channel.board[WORK] += 20 * known.primes.size
-        lower, last = residues.magnitude(known, path.lines, moduli.cofactors)
-        shift = moduli.log_products[last] + geometry.unit - lengths
-    for goal in range(channel.limits.size):
-        reach = path.reaches[depth, goal] + geometry.reaches[goal, i] + geometry.reaches[goal, j]
-        limit = channel.limits[goal] + reach
-        allowed = power(limit - shift)
-        if lower > allowed or limit + lengths < geometry.gap:
-            continue
-        for place in range(depth):
-            channel.subset[place] = path.lines[place]
-        channel.subset[depth], channel.subset[depth + 1] = i, j
-        if goal == 0 and heights.overshoots.size:
-            for thorough in (False, True):
-                sets = 1 << (depth + 2) if thorough else 2 * (depth + 2)
-                charge(channel.board, listener, 4 * (depth + 4) * sets)
-                channel.height[0] = bound_height(heights, channel.subset, thorough)
-                if lower > allowed * channel.height[0]:
-                    break
-            if lower > allowed * channel.height[0]:
-                continue
-        tell(channel.board, listener, goal, depth + 2)
-    return False
+    return examine_basis(context, listener, depth, value, geometry.error, np.int64(0))
 
 
 @inlined
@@ -93,14 +88,14 @@ def _place(
 
 
 @inlined
-def sweep(context: Context, buckets: Buckets, listener: Callable[[], None], start: int) -> None:
+def sweep(context: Context, buckets: Buckets, listener: Listener, start: int) -> None:
     """Examine each pair of lines, from `start` on, that may complete the path to a record."""
-    geometry, _, channel, path, known, _ = context
+    geometry, channel, path, known, _, _ = context
     depth, count = path.lines.size - 2, geometry.lengths.size
     xs, ys = path.rows[depth, 0], path.rows[depth, 1]
     heads, links, members, entries = buckets.heads, buckets.links, buckets.lines, buckets.entries
     starts, spans, twins = buckets.starts, buckets.spans, buckets.twins
-    low, high = window(geometry, channel, path, depth, start)
+    low, high = _cross_window(context, start)
     _place(xs[start:], ys[start:], high, heads.size, starts[start:], spans[start:])
     if entries[0] + links.size >= 1 << 31:
         for bucket in range(heads.size):
@@ -112,14 +107,15 @@ def sweep(context: Context, buckets: Buckets, listener: Callable[[], None], star
         if span == WIDE:
             spans[i] = DONE
             tiny = path.products[depth] * max(abs(xs[i]), abs(ys[i])) <= geometry.error
-            if tiny and residues.in_span(known, path.lines, depth, i):
+            path.lines[depth] = i
+            if tiny and residues.dependent(known, path.lines, depth + 1):
                 continue
             charge(channel.board, listener, PAIR_WORK * (count - start))
             for j in range(start, count):
                 cross = abs(xs[i] * ys[j] - xs[j] * ys[i])
                 if (low < cross) & (cross <= high) and spans[j] != DONE:
                     _examine(context, listener, i, j, cross)
-                    low, high = window(geometry, channel, path, depth, start)
+                    low, high = _cross_window(context, start)
             continue
         for reached in range(starts[i], starts[i] + span + 1):
             bucket = reached & (heads.size - 1)
@@ -139,6 +135,6 @@ def sweep(context: Context, buckets: Buckets, listener: Callable[[], None], star
                     if _examine(context, listener, i, j, cross):
                         twins[i] = twins[j]
                     else:
-                        low, high = window(geometry, channel, path, depth, start)
+                        low, high = _cross_window(context, start)
             charge(channel.board, listener, 10 + PAIR_WORK * met)
     entries[0] = entry

@@ -11,13 +11,17 @@ from gmpy2 import mpq
 
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.filter import state
-from exactbound.volumes.filter.heights import fresh_heights
+from exactbound.volumes.filter.heights import WAITING, drain, fresh_heights
+from exactbound.volumes.filter.hyperplanes import fresh_hyperplanes
 from exactbound.volumes.filter.logs import NEVER, log_root
+from exactbound.volumes.filter.minors import fresh_minors
 from exactbound.volumes.filter.plan import Plan, make_plan
+from exactbound.volumes.filter.plane import fresh_buckets
 from exactbound.volumes.filter.residues import fresh_residues
 from exactbound.volumes.filter.walk import walk
 from exactbound.volumes.goals import Record
 from exactbound.volumes.lines import Subset
+from exactbound.volumes.shards import boxes
 
 PULSE_WORK = 20_000_000
 _Listener = ctypes.CFUNCTYPE(None)
@@ -39,11 +43,13 @@ class Finding(NamedTuple):
 class _Receiver:
     """Answers the filter: keeps the records, tightens the limits, and says when to stop."""
 
-    def __init__(self, plan: Plan, task: Task, channel: state.Channel, stopped: Callable[[], bool]):
-        self.plan, self.task, self.channel, self.stopped = plan, task, channel, stopped
+    def __init__(self, plan: Plan, task: Task, stopped: Callable[[], bool]):
+        self.plan, self.task, self.stopped = plan, task, stopped
+        rank = plan.goals[0].lines.rank
+        self.channel = state.fresh_channel(rank, len(plan.goals))
+        self.heights = fresh_heights(plan.ladder, rank)
         self.records = list(task.records)
         self.error: BaseException | None = None
-        self.scale = int(plan.geometry.scales.sum())
         for goal in range(len(plan.goals)):
             self._set_limits(goal)
         self._go_on()
@@ -51,12 +57,20 @@ class _Receiver:
     def __call__(self) -> None:
         try:
             goal, size = self.channel.board[: state.SIZE + 1].tolist()
-            if goal != state.PULSE:
+            if goal == state.FULL:
+                self.drain()
+            elif goal != state.PULSE:
                 self._compare(goal, tuple(self.channel.subset[:size].tolist()))
             if int(self.channel.board[state.WORK]) < self.task.allowance and not self.stopped():
                 self._go_on()
+        except state.Halted:
+            pass  # `drain` was stopped, and so the walk is not told to go on either
         except BaseException as error:
             self.error = error
+
+    def drain(self) -> None:
+        if self.heights.counts[WAITING]:
+            drain(self.heights, self.channel, _Listener(self))
 
     def _go_on(self) -> None:
         board = self.channel.board
@@ -67,7 +81,7 @@ class _Receiver:
         goal, best = self.plan.goals[place], self.records[place]
         work = goal.lines.gram_work(len(subset))
         if isinstance(goal, Chain):
-            record, steps = goal.check(best, subset, mpq(float(self.channel.height[0])) ** 2)
+            record, steps = goal.check(best, subset, self._height(subset))
             work *= 1 + steps
         else:
             record = goal.improve(best, subset)
@@ -76,31 +90,50 @@ class _Receiver:
             self.records[place] = record
             self._set_limits(place)
 
+    def _height(self, basis: Subset) -> mpq:
+        """The filter's bound on R²·vol²/K, of which the closed form says 1."""
+        height = float(self.channel.height[0])
+        if not height < np.inf:
+            return mpq(1)
+        exponent = int(self.plan.ladder.exponents[list(basis)].max())
+        return min(mpq(height) ** 2 * mpq(4) ** exponent, mpq(1))
+
     def _set_limits(self, place: int) -> None:
         goal, best, board = self.plan.goals[place], self.records[place], self.channel.board
         sizes, rank = goal.open_sizes(best), goal.lines.rank
         limit = log_root(goal.limit(best), "up") if sizes else NEVER
-        self.channel.limits[place] = limit - self.scale if rank in sizes else NEVER
+        self.channel.limits[place] = (
+            limit - self.plan.geometry.determinant if rank in sizes else NEVER
+        )
         if len(goal.sizes) > 1:
             board[state.PART_GOAL], board[state.PART_LIMIT] = place, limit
             board[state.PART_SIZE] = max((size for size in sizes if size < rank), default=0)
 
 
 def run_shard(plan: Plan, task: Task, stopped: Callable[[], bool] = lambda: False) -> Finding:
-    channel, path, buckets, screen = state.fresh_state(plan)
-    heights = fresh_heights(plan.units, plan.overshoots, plan.growth)
-    known = fresh_residues(plan.moduli)
-    workspace = (plan.geometry, plan.moduli, channel, path, known, heights, buckets, screen)
-    receiver = _Receiver(plan, task, channel, stopped)
-    first, last = np.array(task.first, np.int64), np.array(task.last, np.int64)
+    geometry, goals = plan.geometry, len(plan.goals)
+    rank, count = geometry.coordinates.shape
+    receiver = _Receiver(plan, task, stopped)
+    workspace = (
+        geometry,
+        receiver.channel,
+        state.fresh_path(geometry.coordinates, geometry.scales, goals),
+        fresh_residues(plan.moduli),
+        fresh_hyperplanes(count),
+        receiver.heights,
+        fresh_buckets(count),
+        fresh_minors(geometry),
+    )
+    ranges = np.array(boxes(task.first, task.last, count), np.int64).reshape(-1, rank, 2)
     try:
-        walk(workspace, _Listener(receiver), first, last)
+        walk(workspace, _Listener(receiver), ranges)
+        receiver.drain()
         complete = True
     except state.Halted:
         complete = False
     if receiver.error is not None:
         raise receiver.error
-    return Finding(receiver.records, int(channel.board[state.WORK]), complete)
+    return Finding(receiver.records, int(receiver.channel.board[state.WORK]), complete)
 
 
 def run_parcel(goals: bytes, task: Task) -> Finding:

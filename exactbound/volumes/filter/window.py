@@ -1,7 +1,5 @@
 """What the limits and the lattice say about everything below one path."""
 
-import numpy as np
-
 from exactbound.support.compiled import part
 from exactbound.volumes.filter.logs import NEVER, rough_power
 from exactbound.volumes.filter.plan import Geometry
@@ -25,17 +23,14 @@ def bases_matter(geometry: Geometry, channel: Channel, path: Path, depth: int, s
 def window(
     geometry: Geometry, channel: Channel, path: Path, depth: int, start: int
 ) -> tuple[float, float]:
-    """(low, high]: where the determinant of the lines that complete the path must lie to matter.
+    """(low, high]: where |det F| must lie to matter, if lines from `start` on complete the path.
 
-    At or below `low` the basis is singular, and above `high` it is too large for every goal.
+    At or below `low` a basis is singular, and above `high` it is too large for every goal. For the
+    graded frame alone: `low` may be wrong by 2⁻¹⁰⁰⁰, which that frame's error covers.
     """
     needed, limit = path.lines.size - depth, NEVER
     for goal in range(channel.limits.size):
         reach = path.reaches[depth, goal] + geometry.farthest[goal, needed, start]
         limit = max(limit, channel.limits[goal] + reach)
-    inverse = 1 / path.products[depth]
-    high = (rough_power(limit) + geometry.error) * inverse
-    if start + needed > geometry.lengths.size or inverse == np.inf:
-        return -1.0, high
-    gap = 0.9 * rough_power(geometry.gap - path.lengths[depth] - geometry.longest[needed, start])
-    return (gap - geometry.error) * inverse, high
+    gap = geometry.gap - path.lengths[depth] - geometry.longest[needed, start]
+    return 0.9 * rough_power(gap), rough_power(limit)
