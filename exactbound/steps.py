@@ -1,7 +1,7 @@
 """The step model: which moves a run may make, and from where."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, TypedDict, cast, get_args
+from typing import Annotated, Any, Literal, TypedDict, Unpack, get_args
 
 from gmpy2 import mpq
 
@@ -10,6 +10,7 @@ from exactbound.exact.linear import moved
 from exactbound.exact.numbers import Number, Vector, rational
 from exactbound.exact.rounding import brief
 from exactbound.support import arrays
+from exactbound.support.keywords import public
 from exactbound.system import Side, System, checked_step_bound
 
 StepKind = Literal["bounded", "constant", "projection"]
@@ -48,16 +49,16 @@ class StepModel:
     start: Vector
 
     @classmethod
-    def of(
-        cls,
-        system: System,
-        *,
-        step: str | None = None,
-        step_bound: Any = None,
-        relaxation: Any = None,
-        start: Any = None,
-    ) -> "StepModel":
-        """Check the user's options; the system's own start and step bound are the defaults."""
+    @public
+    def of(cls, system: System | arrays.Matrix, **options: Unpack[StepOptions]) -> "StepModel":
+        """The model that these options describe.
+
+        system: a system or a matrix of rows, which gives the dimension and the defaults
+        """
+        if not isinstance(system, System):
+            system = System(system)
+        step, step_bound = options.get("step"), options.get("step_bound")
+        relaxation = options.get("relaxation")
         kind = step or ("bounded" if relaxation is None else "projection")
         if kind not in get_args(StepKind):
             raise InputError(
@@ -72,7 +73,7 @@ class StepModel:
         if not 0 < factor <= 2:
             raise InputError(f"the relaxation must be above 0 and at most 2, not {factor}")
         bound = system.step_bound if step_bound is None else checked_step_bound(step_bound)
-        return cls(cast(StepKind, kind), bound, factor, _start(system, start))
+        return cls(kind, bound, factor, _start(system, options.get("start")))
 
     def full_size(self, side: Side, x: Vector) -> mpq:
         """The largest η that the model allows on a violated side."""

@@ -25,6 +25,7 @@ from exactbound.origin import Origin
 from exactbound.support import arrays, typeset
 from exactbound.support.arrays import Matrix, Numbered, Numbers, Shaped
 from exactbound.support.budget import watched
+from exactbound.support.keywords import check_keywords
 
 Relation = Literal[">", ">=", "="]
 
@@ -115,6 +116,15 @@ class System:
     >>> system = System([[1, "1/2"], [0, 3]], [0, 1], relations=[">", "<="])
     >>> system.numerators, system.denominators, system.relations
     (((2, 1), (0, -3)), (2, 1), ('>', '>='))
+
+    A: the rows, as a list, an array, a data frame or a sparse matrix
+    b: the right sides; 0 by default
+    relations: ">" (the default), ">=", "=", "<=" or "<", for all rows or for each
+    row_names, column_names: the names that results use
+    start: x₀; 0 by default
+    step_bound: U, the largest step size; 1 by default
+    floats: whether a float means its "binary" value (the default) or its shortest "decimal"
+    notes, origin: how the system was read, and from what; the readers set these
     """
 
     matrix: IntegerMatrix
@@ -161,8 +171,7 @@ class System:
     def _fill(
         self, matrix: IntegerMatrix, denominators: list[int], b: Numbers | None, details: Details
     ) -> None:
-        if unknown := details.keys() - Details.__annotations__:
-            raise TypeError(f"System() got an unexpected keyword argument {min(unknown)!r}")
+        check_keywords("System", details, ["b", *Details.__annotations__])
         if (floats := details.get("floats", "binary")) not in ("binary", "decimal"):
             raise InputError(f"floats must be 'binary' or 'decimal', not {quoted(floats)}")
         count, dimension = matrix.shape

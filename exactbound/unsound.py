@@ -13,15 +13,16 @@ from exactbound.errors import InputError
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.roots import RootSum
 from exactbound.gauge import radii
-from exactbound.gauge.flats import as_system
 from exactbound.gauge.section3 import kappa_squared_from_bases, kappas_squared, unit_volumes
-from exactbound.support.arrays import Matrix
+from exactbound.readers import Source, as_system
 from exactbound.support.budget import Budget
+from exactbound.support.keywords import public
 from exactbound.system import System
 from exactbound.volumes import bit_length
 
 
-def unsound_lemma_3_1_ii(source: System | Matrix) -> RootSum:
+@public
+def unsound_lemma_3_1_ii(source: Source) -> RootSum:
     """What κ(A) would be if only bases counted."""
     system = as_system(source)
     flats = radii(system).flats
@@ -29,14 +30,16 @@ def unsound_lemma_3_1_ii(source: System | Matrix) -> RootSum:
     return RootSum((kappa_squared_from_bases(flats, unit),))
 
 
-def unsound_lemma_3_1_iii(source: System | Matrix) -> RootSum:
+@public
+def unsound_lemma_3_1_iii(source: Source) -> RootSum:
     """κ(A)·min|a|^(−m), printed as an upper bound on κ(Â)."""
     system = as_system(source)
     kappa2, _ = kappas_squared(system, Budget())
     return RootSum((kappa2 / min(_lengths(system)) ** system.rank,))
 
 
-def unsound_theorem_6_1(source: System | Matrix) -> RootSum:
+@public
+def unsound_theorem_6_1(source: Source) -> RootSum:
     """M(A) = 2·max(|x₀|, U·max|a|·(min|a|^m·κ(A)·2^(3n/2) + 1)), at the system's own x₀ and U."""
     system = as_system(source)
     if not system.homogeneous:
@@ -44,14 +47,16 @@ def unsound_theorem_6_1(source: System | Matrix) -> RootSum:
     return _twice_the_larger(system, _reach(system))
 
 
-def unsound_7_1(source: System | Matrix) -> RootSum:
+@public
+def unsound_7_1(source: Source) -> RootSum:
     """M(A,b) = 2·max(|(x₀,1)|, 1 + U·max|ã|·(min|ã|^m̃·κ(Ã)·2^(3(n+1)/2) + 1))."""
     system = as_system(source)
     lifted = system.homogenised()
     return _twice_the_larger(lifted, (mpq(1), *_reach(lifted)))
 
 
-def unsound_7_2(source: System | Matrix) -> RootSum:
+@public
+def unsound_7_2(source: Source) -> RootSum:
     """2·max(|(x₀,1)|, 1 + U·(2^((n+3)D + 3(n+1)/2) + 2^D))."""
     system = as_system(source)
     n, bits = system.dimension, bit_length(system)

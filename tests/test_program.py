@@ -9,6 +9,7 @@ import pytest
 
 import exactbound
 from exactbound.errors import InputError, import_extra
+from exactbound.support.budget import Budget
 from exactbound.support.files import replacing
 
 PACKAGE = Path(exactbound.__file__).parent
@@ -92,3 +93,59 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):
 def test_a_missing_extra_names_the_command_that_installs_it():
     with pytest.raises(InputError, match=r'pip install "\.\[plot\]"'):
         import_extra("no_such_library", "plot")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(
+            f"{command} A.csv --rhs b.txt -o {target}"
+            for command in ("certify", "kappa", "feasible", "explain", "convert")
+            for target in ("A.csv", "b.txt")
+        ),
+        "certify A.csv -o link.csv",
+        "kappa A.csv --rhs b.txt --checkpoint b.txt",
+        "kappa A.csv --checkpoint new.json -o ./new.json",
+        "run A.csv --rhs b.txt --steps 1 --trace b.txt",
+        "run A.csv --visits b.txt --trace b.txt",
+        "run A.csv --witness b.txt --plot b.txt",
+        "run A.csv --steps 1 --trace new.svg --plot new.svg",
+    ],
+)
+def test_no_output_replaces_a_file_in_use(line, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("A.csv").write_text("1.5,0\n-1,2\n")
+    Path("b.txt").write_text("1\n2\n")
+    Path("link.csv").symlink_to("A.csv")
+    before = {path: path.read_text() for path in tmp_path.iterdir()}
+    outcome = cli(*line.split())
+    assert outcome.status == 2
+    assert "is an input" in outcome.err or "the same file" in outcome.err
+    assert {path: path.read_text() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("output", ["no-folder/out.json", "x" * 300, "."])
+def test_an_impossible_output_is_bad_input(output, cli, instance_file, tmp_path):
+    outcome = cli("convert", instance_file([[1]]), "-o", tmp_path / output)
+    assert (outcome.status, "cannot write" in outcome.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("certify", "kappa", "feasible", "lemmas", "run --steps 1"),
+        *("audit trace.csv", "explain -o page.html"),
+    ],
+)
+def test_the_time_limit_covers_reading(line, cli, monkeypatch):
+    def note_the_clock(*_arguments, **_options):
+        raise InputError(f"the clock is running: {Budget.of(None).timed}")
+
+    monkeypatch.setattr("exactbound.readers.loading._systems", note_the_clock)
+    command, *rest = line.split()
+    assert "running: True" in cli(command, "A.csv", *rest, "--time-limit", 5).err
+    assert "running: False" in cli(command, "A.csv", *rest).err
+
+
+def test_a_misspelt_command_is_corrected(cli):
+    assert "Did you mean 'certify'?" in cli("certfy").err

@@ -37,9 +37,8 @@ def command(file: str, as_json: bool, **given: Any) -> int:
     from exactbound.commands.certify import certify
     from exactbound.commands.checking_time import slow_check_warning
 
-    options.check_search_outputs(file, given)
     result = certify(file, **given)
     status = console.report(result, as_json)
     if result.output and result.bound and (warning := slow_check_warning(result.output)):
-        console.say(warning, err=as_json)
+        console.say(warning, err=True)
     return status

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -12,12 +12,9 @@ import click
 from exactbound.commands.accounts.reading import what_was_read
 from exactbound.errors import printable
 from exactbound.support.budget import Advance
-from exactbound.support.text import columns as columns
-from exactbound.support.text import counted as counted
 
 if TYPE_CHECKING:
     from exactbound.commands.base import Result
-    from exactbound.system import System
 
 QUIET_SECONDS = 1.0
 
@@ -40,28 +37,6 @@ def report(result: "Result", as_json: bool) -> int:
     else:
         for line in result.lines():
             say(line)
-    return result.status
-
-
-def finish(
-    result: "Result",
-    lines: Callable[[], Iterable[str]],
-    as_json: bool,
-    system: "System | None" = None,
-) -> int:
-    """Print the answer, then what was read; return the exit status.
-
-    Under `--json` standard output is one object, so what was read goes to standard error.
-    """
-    if as_json:
-        click.echo(json.dumps(result.to_json(), indent=1))
-    else:
-        for line in lines():
-            say(line)
-    if system is not None:
-        if not as_json:
-            say()
-        say(what_was_read(system), err=as_json)
     return result.status
 
 

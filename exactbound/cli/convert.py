@@ -16,7 +16,6 @@ def command(file: str, output: str | None, as_json: bool, **given: Any) -> int:
     """Write any input as a JSON instance."""
     from exactbound.commands.convert import convert
 
-    options.check_output(output, file, given["rhs"] or file)
     result = convert(file, output=output, **given)
     if output is not None:
         return console.report(result, as_json)

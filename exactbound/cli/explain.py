@@ -27,5 +27,4 @@ def command(file: str, as_json: bool, **given: Any) -> int:
     """Teach the proof on this system, as a page or a handout."""
     from exactbound.commands.explain import explain
 
-    options.check_output(given["output"], file)
     return console.report(explain(file, **given), as_json)

@@ -23,6 +23,5 @@ def command(file: str, as_json: bool, **given: Any) -> int:
     """
     from exactbound.commands.feasible import feasible
 
-    options.check_output(given["output"], file)
     chosen = {name: value for name, value in given.items() if value is not None}
     return console.report(feasible(file, **chosen), as_json)

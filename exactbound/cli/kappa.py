@@ -18,6 +18,4 @@ def command(file: str, as_json: bool, **given: Any) -> int:
     """Find kappa, the reciprocal of the least nonzero volume of rows."""
     from exactbound.commands.kappa import kappa
 
-    options.check_search_outputs(file, given)
-    system = options.read_system(file, given)
-    return console.report(kappa(system, **given), as_json)
+    return console.report(kappa(file, **given), as_json)

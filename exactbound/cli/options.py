@@ -1,16 +1,11 @@
 """The options that commands share. Each arrives under its keyword in the Python interface."""
 
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from exactbound.cli.reading import READING_OPTIONS
-from exactbound.errors import InputError
-
-if TYPE_CHECKING:
-    from exactbound.system import System
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -45,27 +40,3 @@ cluster = together(
 certificate = click.option("-o", "--output", metavar="CERT", help="Write a certificate here.")
 time_limit = click.option("--time-limit", type=float, metavar="S", help="Seconds to spend at most.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-
-
-def read_system(file: str, options: dict[str, Any]) -> "System":
-    """Read FILE, taking the reading options out of `options`."""
-    from exactbound.readers import ReadOptions, load
-
-    given = {name: options.pop(name, None) for name in ReadOptions.__annotations__}
-    return load(file, **{name: value for name, value in given.items() if value is not None})
-
-
-def check_search_outputs(file: str, options: dict[str, Any]) -> None:
-    check_output(options["checkpoint"], file)
-    check_output(options["output"], file, options["checkpoint"] or file)
-
-
-def check_output(output: str | None, *inputs: str) -> None:
-    """Refuse, before any work, an output that cannot be written or would replace an input."""
-    if output is None:
-        return
-    target = Path(output)
-    if not target.resolve().parent.is_dir():
-        raise InputError(f"cannot write {output}: its folder does not exist")
-    if target.exists() and any(Path(name).exists() and target.samefile(name) for name in inputs):
-        raise InputError(f"{output} is an input of this command; write to another file")

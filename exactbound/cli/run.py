@@ -38,15 +38,8 @@ from exactbound.runs.orders import ORDERS
 @options.as_json
 def command(file: str, as_json: bool, **given: Any) -> int:
     """Follow one run exactly, and find its cycle if it has one."""
-    from pathlib import Path
-
     from exactbound.commands.run import run
 
     if all(given[name] is None for name in ("steps", "witness", "visits")):
         raise click.UsageError("Missing option '--steps'.")
-    outputs = [name for name in (given["trace"], given["plot"]) if name is not None]
-    if len({Path(name).resolve() for name in outputs}) < len(outputs):
-        raise click.UsageError("--trace and --plot name the same file.")
-    for output in outputs:
-        options.check_output(output, file, *filter(None, [given["witness"], given["visits"]]))
     return console.report(run(file, **given), as_json)

@@ -4,21 +4,19 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, Unpack, cast
 
-from exactbound.errors import InputError
-from exactbound.readers import ReadOptions, labelled, load
+from exactbound.readers import ReadOptions
+from exactbound.readers import Source as Source
+from exactbound.readers import as_system as as_system
 from exactbound.steps import StepModel, StepOptions
 from exactbound.support.answers import Account, Answer
-from exactbound.support.arrays import Labels, Matrix
-from exactbound.support.files import FilePath
-from exactbound.support.serialise import plain
+from exactbound.support.arrays import Labels
+from exactbound.support.serialise import Json, plain
 from exactbound.support.typeset import Typeset
 from exactbound.system import System
 
-Source = System | FilePath | Matrix
-
 
 class Options(StepOptions, ReadOptions, total=False):
-    pass
+    """The keywords that describe the steps, and those that say how the system is read."""
 
 
 class Status(IntEnum):
@@ -41,23 +39,12 @@ class Result(Account, Typeset):
 
     @property
     def status(self) -> Status:
+        """The exit status of the command."""
         return Status.of(self.answer) if isinstance(self, Answer) else Status.ANSWERED
 
-    def to_json(self) -> Any:
-        return plain(self)
-
-
-def as_system(source: Source, y: Labels | None = None, **reading: Unpack[ReadOptions]) -> System:
-    """Read a file, a table in memory, or points with their labels `y`; or pass a system through."""
-    given = {name: value for name, value in reading.items() if value is not None}
-    if isinstance(source, System):
-        if given or y is not None:
-            name = min(given, default="y")
-            raise InputError(f"{name} is not an option here: the system is read already")
-        return source
-    if y is None:
-        return load(source, **reading)
-    return labelled(source, y, **cast(Any, given))
+    def to_json(self) -> dict[str, Json]:
+        """What `--json` prints, with each rational as text."""
+        return cast("dict[str, Json]", plain(self))
 
 
 def system_and_model(

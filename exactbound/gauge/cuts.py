@@ -16,12 +16,12 @@ from exactbound.errors import InputError, at
 from exactbound.exact.numbers import Number, rational
 from exactbound.exact.rounding import brief
 from exactbound.exact.symbolic import square_root
-from exactbound.gauge.flats import Flat, Flats, as_system
+from exactbound.gauge.flats import Flat, Flats
 from exactbound.gauge.limits import Size
-from exactbound.support.arrays import Matrix
+from exactbound.readers import Source, as_system
 from exactbound.support.budget import Budget, watched
+from exactbound.support.keywords import public
 from exactbound.support.typeset import Typeset, latex
-from exactbound.system import System
 
 if TYPE_CHECKING:
     from sympy import Expr
@@ -119,8 +119,12 @@ def _checked(flat: Flat, square: mpq) -> mpq:
     return square
 
 
-def radii(source: System | Matrix, budget: Budget | None = None) -> Radii:
-    """Algorithm 4.1 on the rows of A. For §7, pass `system.homogenised()`."""
+@public
+def radii(source: Source, budget: Budget | None = None) -> Radii:
+    """Algorithm 4.1 on the rows of A. For §7, pass `system.homogenised()`.
+
+    budget: the work allowed; a minute's by default
+    """
     system = as_system(source)
     size, budget = Size.of(system), budget or Budget()
     size.afford(size.radii_seconds(), budget)

@@ -17,7 +17,7 @@ from exactbound.errors import InputError, quoted
 from exactbound.exact.linear import primitive
 from exactbound.exact.numbers import Vector
 from exactbound.exact.projectors import Direction, axes, normal, projector, rejected
-from exactbound.support.arrays import Matrix
+from exactbound.readers import Source, as_system
 from exactbound.support.budget import Budget, progress
 from exactbound.system import System
 from exactbound.volumes.lines import group_by_line
@@ -75,10 +75,6 @@ def nonzero_lines(system: System) -> list[list[int]]:
     return lines
 
 
-def as_system(source: System | Matrix) -> System:
-    return source if isinstance(source, System) else System(source)
-
-
 class Flats:
     """Every flat, in order of rank: `zero` first, then the `lines`, and `top`, span(A), last.
 
@@ -86,7 +82,7 @@ class Flats:
     [{}, {0, 2}, {1}, {0, 1, 2}]
     """
 
-    def __init__(self, source: System | Matrix, budget: Budget | None = None) -> None:
+    def __init__(self, source: Source, budget: Budget | None = None) -> None:
         self.system = as_system(source)
         lines = nonzero_lines(self.system)
         groups = {primitive(self.system.matrix[rows[0]])[0]: rows for rows in lines}

@@ -9,6 +9,7 @@ from exactbound.errors import InputError
 from exactbound.exact.rounding import sqrt
 from exactbound.exact.symbolic import square_root
 from exactbound.gauge.cuts import Radii
+from exactbound.support.keywords import public
 from exactbound.support.typeset import Typeset
 
 if TYPE_CHECKING:
@@ -43,8 +44,12 @@ def half_angle_sine_squared(sine_squared: mpq) -> mpq:
     return sine_squared / (2 + 2 * sqrt(1 - sine_squared, "up"))
 
 
+@public
 def planar(radii: Radii) -> Planar:
-    """§2's radii, on the flats of `radii`."""
+    """§2's radii for a system in the plane.
+
+    radii: those of the system, whose flats are used
+    """
     flats = radii.flats
     if flats.system.dimension != 2:
         raise InputError(f"§2 is about the plane, and the dimension is {flats.system.dimension}")

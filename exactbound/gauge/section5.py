@@ -15,6 +15,7 @@ from exactbound.gauge.cylinders import Cylinder, Inclusion, InclusionChecker
 from exactbound.gauge.flats import Cover, Flat
 from exactbound.gauge.statements import Counterexample, Statement, all_hold
 from exactbound.support.budget import Budget, progress, watched
+from exactbound.support.keywords import public
 
 InclusionName = Literal["Lemma 5.1", "Lemma 5.2", "Corollary 5.3"]
 INCLUSIONS: tuple[InclusionName, ...] = get_args(InclusionName)
@@ -22,8 +23,13 @@ INCLUSIONS: tuple[InclusionName, ...] = get_args(InclusionName)
 PROJECTION_LEADS, STEP_LEADS = 256, 24
 
 
+@public
 def inclusions(radii: Radii, name: InclusionName) -> Iterator[Inclusion]:
-    """Every case of Lemma 5.1, Lemma 5.2 or Corollary 5.3, each with its evidence."""
+    """Every case of one statement of §5, each with its evidence.
+
+    radii: the radii that the statement is about
+    name: "Lemma 5.1", "Lemma 5.2" or "Corollary 5.3"
+    """
     flats, checker = radii.flats, InclusionChecker(radii.flats)
     if name == "Lemma 5.1":
         return (_lemma_5_1(checker, radii, p, cover) for p in flats if p.rank for cover in p.covers)

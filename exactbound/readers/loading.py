@@ -33,12 +33,16 @@ from exactbound.support.files import FilePath
 from exactbound.support.keywords import public
 from exactbound.system import System
 
+Source = System | FilePath | Matrix
+
 
 @public
 def load(path: FilePath | Matrix, **options: Unpack[ReadOptions]) -> System:
     """Read a file, standard input ("-"), a data frame or an array, with no rounding.
 
     `System.notes` says how it was read. Bad input raises InputError, which names the place.
+
+    path: the file, or a table in memory
     """
     [system] = _systems(path, None, options, several=False)
     return system
@@ -48,10 +52,11 @@ def load(path: FilePath | Matrix, **options: Unpack[ReadOptions]) -> System:
 def labelled(X: Matrix, y: Labels, **options: Unpack[PointOptions]) -> System:
     """The rows ±(x, bias)·w > margin for the points X with the labels y.
 
-    X is a list of rows, an array, a data frame or a sparse matrix.
-
     >>> labelled([[0, 1], [2, 3]], ["no", "yes"]).numerators
     ((0, -1, -1), (2, 3, 1))
+
+    X: the points, as a list of rows, an array, a data frame or a sparse matrix
+    y: the label of each
     """
     if y is None:
         raise InputError("y must be a list, not None")
@@ -61,7 +66,7 @@ def labelled(X: Matrix, y: Labels, **options: Unpack[PointOptions]) -> System:
 
 @public
 def load_each(
-    source: System | FilePath | Matrix, y: Labels | None = None, **options: Unpack[ReadOptions]
+    source: Source, y: Labels | None = None, **options: Unpack[ReadOptions]
 ) -> tuple[System, ...]:
     """One system for each class against the rest, if there are over two and none is chosen.
 
@@ -77,6 +82,14 @@ def load_each(
             raise InputError("y does not apply to a system that is read already")
         return (source,)
     return tuple(_systems(source, y, options, several=True))
+
+
+def as_system(source: Source, y: Labels | None = None, **options: Unpack[ReadOptions]) -> System:
+    """Read a file, a table in memory, or points with their labels `y`; or pass a system through."""
+    if isinstance(source, System):
+        return load_each(source, y, **options)[0] if options or y is not None else source
+    [system] = _systems(source, y, options, several=False)
+    return system
 
 
 def _systems(

@@ -6,6 +6,8 @@ from typing import Any
 
 from gmpy2 import mpq
 
+Json = dict[str, "Json"] | list["Json"] | str | int | float | bool | None
+
 
 def plain(value: object) -> Any:
     """Rationals become "p/q" or "p", and dataclasses become objects.
