@@ -79,6 +79,7 @@ def _proposals(shape: Shape, size: mpq, centre: Vector, work: Work) -> list[Doub
         )
     weights, offsets, level = shape.polyhedral(float(size))
     room = weights * (offsets - inner.b + inner.sides @ np.array(centre, np.float64))
+    level = max(level, 1.01 * float(np.maximum(-room, 0).sum()))  # it must hold the centre
     B, transform = interior_point.whitened(inner.coordinates * weights[:, None])
     proposals = []
     for e in (sign * axis for axis in transform for sign in (1, -1)):

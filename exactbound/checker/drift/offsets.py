@@ -15,30 +15,39 @@ which is the side's offset o. And |x′ − x| ≤ H/(2|e|). For e = 0, take α 
 
 from collections import defaultdict
 from fractions import Fraction
-from math import lcm
+from math import ceil, lcm
 
 from ..arithmetic import Integers, dot
 from ..instance import Instance, Row
+from .packing import Packing
 
 
 class Offsets:
-    """The sides are held as integers over one denominator, by each column's nonzero entries."""
+    """The sides a′ are held as integers over one denominator, and each column of them is packed."""
 
     def __init__(self, instance: Instance, e: Integers) -> None:
-        self.U, self.e = instance.step_bound, e
+        self.U, self.e, self.sides = instance.step_bound, e, instance.sides
         self.e_squared = max(dot(e, e), 1)
-        self.denominator = lcm(*{side.values.denominator for side in instance.sides})
-        self.columns: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        self.along: list[int] = []  # e·a′ for each side
-        for place, side in enumerate(instance.sides):
+        self.denominator = lcm(*{side.values.denominator for side in self.sides})
+        self.entries: dict[int, dict[int, int]] = defaultdict(dict)  # by column, then by side
+        along = []  # e·a′
+        for place, side in enumerate(self.sides):
             scale = self.denominator // side.values.denominator
-            self.along.append(scale * self._along(side))
+            along.append(scale * self._along(side))
             for column, numerator in zip(side.columns, side.values.numerators):
-                self.columns[column].append((place, scale * numerator))
-        forward = sum(product for product in self.along if product > 0)
-        backward = forward - sum(self.along)
+                self.entries[column][place] = scale * numerator
+        forward = sum(product for product in along if product > 0)
+        backward = forward - sum(along)
         self.H = self.U * Fraction(max(forward, backward), self.denominator)
         self.shift_squared = self.H**2 / (4 * self.e_squared)
+
+        # No ã·a′ is over the largest |a|² in size. It is held times |e|² and two denominators.
+        longest = max(side.norm_squared for side in self.sides)
+        self.packing = Packing(
+            len(self.sides), ceil(longest * self.e_squared * self.denominator**2)
+        )
+        self.along = self.packing.pack(along)
+        self.columns: dict[int, int] = {}
         self.known: dict[Row, Fraction] = {}
 
     def of(self, side: Row) -> Fraction:
@@ -50,15 +59,18 @@ class Offsets:
         """e·a, times the side's denominator."""
         return dot(side.values.numerators, [self.e[column] for column in side.columns])
 
+    def _column(self, column: int) -> int:
+        if column not in self.columns:
+            entries = [self.entries[column].get(place, 0) for place in range(len(self.sides))]
+            self.columns[column] = self.packing.pack(entries)
+        return self.columns[column]
+
     def _offset(self, side: Row) -> Fraction:
-        # ã·a′ = (|e|²·a·a′ − (e·a)(e·a′))/|e|².
+        # |e|²·ã·a′ = |e|²·a·a′ − (e·a)(e·a′), for all the sides a′ at once.
         own = self._along(side)
-        products = [-own * other for other in self.along]
-        for column, numerator in zip(side.columns, side.values.numerators):
-            factor = self.e_squared * numerator
-            for place, entry in self.columns[column]:
-                products[place] += factor * entry
-        positive = sum(product for product in products if product > 0)
+        entries = zip(side.columns, side.values.numerators)
+        products = sum(numerator * self._column(column) for column, numerator in entries)
+        positive = self.packing.positive_sum(self.e_squared * products - own * self.along)
         total = Fraction(positive, self.e_squared * self.denominator * side.values.denominator)
         # Its own row gave ã·a = |ã|² to that total. An equality's other side gave nothing.
         alpha = Fraction(own, self.e_squared * side.values.denominator)
