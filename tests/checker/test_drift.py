@@ -114,7 +114,7 @@ def test_the_value_that_a_claim_proves(value, arguments):
         ("negative", {"A": [[1], [1]], "axes": [[face((1, -1)), face((0, 1))]]}),
         ("two multipliers", {"axes": [[face((1, 1), (1, 1)), face((0, 2))]]}),
         ("inner side is not there", PLANE | {"axes": [[face((2, 1)), face((0, 1))]]}),
-        ("too high", {"order": "random", "rate": "31/100"}),
+        ("too high", {"order": "random", "rate": "3/10"}),
         ("too high", {"order": "random", "drop": "2", "rate": "1/1000000"}),
         ("must be positive", {"order": "random", "rate": "-1/4"}),
         ("must be positive", {"order": "random", "rate": "0"}),
@@ -133,7 +133,7 @@ def test_each_condition_rejects(reason, arguments):
 
 def test_conditions_hold_just_inside_their_limits():
     assert claim(**PLANE, centre=["0", "212/100"]) is None
-    assert claim(order="random", rate="3/10") is None
+    assert claim(order="random", rate="29/100") is None
 
 
 def test_a_singular_system_needs_its_normal():

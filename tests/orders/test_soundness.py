@@ -156,8 +156,8 @@ def test_every_copy_of_a_repeated_row_counts():
 
 
 def test_a_run_in_another_order_gets_past_the_bound():
-    A, b = [[1]] * 3 + [[-1]] * 3, [40] * 3 + [0] * 3
-    case = Case(A, b, [">="] * 6, (0,), 1, None)
+    A = [[18, 1], [-18, 0], [0, -1], [0, 1]]
+    case = Case(A, [0] * 4, [">"] * 4, (0, 0), 1, None)
     bound = certify(case.system, method="most-violated").bound.norm_squared
     assert case.largest_norm_squared("most-violated", 50) <= bound
-    assert case.largest_norm_squared("random", 50) > bound
+    assert case.largest_norm_squared("random", 200) > bound
