@@ -16,7 +16,7 @@ from exactbound.auditing.precision import (
     PrecisionName,
     upper,
 )
-from exactbound.auditing.printing import ANY_FORMAT, Printing, coarsest_formats, value_of
+from exactbound.auditing.printing import ANY_FORMAT, Printing, coarsest_formats, distances, value_of
 from exactbound.auditing.trace import Trace
 from exactbound.errors import InputError, quoted
 from exactbound.support.budget import watched
@@ -86,7 +86,7 @@ class Possibilities:
         if self.precision or self.trace.precision:
             typed = self.trace.precision == "exact" and not self._stated
             return self.precision == "exact" or (self.precision is None and typed)
-        long = self.trace.whole and not abs(self.trace.values).max() < 2**53
+        long = self.trace.whole and not self.trace.largest < 2**53
         return long and not _prints(self.trace, FLOAT64)
 
     def _precisions(self) -> Iterator[Precision | None]:
@@ -131,13 +131,18 @@ class Possibilities:
 def _prints(trace: Trace, precision: Precision) -> bool:
     """Whether every number is one of this precision, to less than a unit in its last digit."""
     for part in watched(list(trace.slices()), "looking at the digits"):
-        floats = precision.nearest(trace.values[part]).ravel()
+        values = trace.values[part].ravel()
+        floats = precision.nearest(values)
         if not np.isfinite(floats).all():
             return False
-        if trace.texts is None and (floats == trace.values[part].ravel()).all():
+        if trace.texts is None and (floats == values).all():
             continue
-        for cell, value in dict(zip(trace.text(part).split(), floats.tolist())).items():
-            low, high = ANY_FORMAT.interval(cell)
-            if abs(mpq(value) - value_of(cell)) >= high - low:
+        text = trace.text(part)
+        units = 2 * coarsest_formats([text])[0].radii(values)
+        unsure = np.flatnonzero(~(distances(floats, values) < units)).tolist()
+        cells = text.split() if unsure else []
+        for place in unsure:
+            low, high = ANY_FORMAT.interval(cells[place])
+            if abs(mpq(floats[place]) - value_of(cells[place])) >= high - low:
                 return False
     return True

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ SHORT_COUNTERS = ("t", "k", "i", "n", "it")  # which could as well name a coordi
 BIAS_NAMES = ("bias", "intercept")
 
 _NUMBER = r"-?+(?=\.?\d)(?:\d++/0*+\d++|\d*+(?:\.\d*+)?+(?:e[+-]?+\d{1,4}+)?+)"
+_DECIMAL = r"-?+[0-9]{1,400}+(?:\.[0-9]{0,400}+)?+(?:e[+-]?+[0-9]{1,3}+)?+"
 _NUMBERS = re.compile(f"{_NUMBER}(?: {_NUMBER})*+", re.ASCII)
 _NOT_FINITE = re.compile(r"[+-]?(?:inf|infinity|∞|nan(?:\(\w*\))?)")
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
@@ -53,7 +55,7 @@ def read_trace(log: Log, system: System, exact: bool = False) -> Trace:
             return _from_records(
                 str(log), _printed_records(text, system.dimension), system, "line "
             )
-        return _from_records(str(log), _table_records(file, system), system, "line ")
+        return _from_table(str(log), file, system)
 
 
 def _from_memory(name: str, log: Any, system: System, exact: bool) -> Trace:
@@ -121,12 +123,27 @@ def _text(value: Any, exact: bool) -> str:
     return str(rational(value))
 
 
-def _table_records(file: File, system: System) -> Iterator[Record]:
+def _from_table(name: str, file: File, system: System) -> Trace:
     header, records = read_cells(file)
     columns = _columns(header, system)
-    if columns == list(range(len(header))):
-        return records
-    return ((line, [cells[j] for j in columns]) for line, cells in records)
+    first = list(islice(records, 1))
+    if first and columns == list(range(system.dimension)) and len(header) == len(columns):
+        line, cells = first[0]
+        if (texts := _plain_lines(file.text, line, len(columns))) and texts[0].split() == cells:
+            return replace(Trace.written(name, texts), lines=range(line, line + len(texts)))
+    picked = ((line, [cells[j] for j in columns]) for line, cells in chain(first, records))
+    return _from_records(name, picked, system, "line ")
+
+
+def _plain_lines(text: str, first: int, width: int) -> list[str]:
+    """The lines from `first` on, if they hold plain decimals and one delimiter, as most logs do."""
+    body = text.split("\n", first - 1)[-1].rstrip("\n")
+    delimiter = next((each for each in ",\t" if each in body), " ")
+    line = f"{_DECIMAL}(?:{delimiter}{_DECIMAL}){{{width - 1}}}"
+    lines = body.split("\n")
+    if not all(map(re.compile(line).fullmatch, watched(lines, "reading the trace"))):
+        return []
+    return lines if delimiter == " " else body.replace(delimiter, " ").split("\n")
 
 
 def _columns(header: list[str], system: System) -> list[int]:

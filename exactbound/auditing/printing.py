@@ -100,6 +100,11 @@ def coarsest_formats(blocks: Iterable[str]) -> list[Printing]:
     return [Printing(digits=digits), Printing(max(scientific_places, *places)), *mixed]
 
 
+def distances(floats: FloatArray, values: FloatArray) -> FloatArray:
+    """How far floats can be from the printed numbers that are nearest to `values`."""
+    return np.asarray(abs(floats - values) + np.spacing(abs(values)) * (values != 0))
+
+
 def value_of(cell: str) -> mpq:
     """The value of a cell that is known to be a decimal or a fraction."""
     try:

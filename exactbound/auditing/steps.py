@@ -9,6 +9,7 @@ This file defines what the model allows. With unit roundoff u, and γₖ for k r
 - A projection's length errs by the first of these over |a|, and by γ₂ₙ₊₈ of itself. The exact
   projection is non-expansive for 0 < λ ≤ 2, and so is an average of such. So an iterate within ρ of
   a centre ends within ρ, plus these errors, of the centre's own projection.
+  These errors are allowed twice, so that one honest program can vouch for another: see `replay`.
 
 A batch of k rows adds k roundings. In exact arithmetic every allowance is 0. Each allowance grows
 with |x|, so that of an enclosure covers every point in it.
@@ -25,7 +26,7 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound.auditing.enclosures import Ball, Box, Enclosure
-from exactbound.auditing.precision import ZERO, FloatArray, Precision, approximate, upper
+from exactbound.auditing.precision import LARGEST, ZERO, FloatArray, Precision, approximate, upper
 from exactbound.auditing.program import Deviation, Program, Update
 from exactbound.auditing.sizes import plainest
 from exactbound.exact.linear import dot, moved
@@ -253,7 +254,7 @@ class Steps:
                 norm = self.rows.norms[side]
                 allowance = self._projection_error(self.precision, side, size, count, ball)
                 size = _on_grid(size, frexp(allowance / norm)[1] - GUARD_BITS)
-                error += allowance * (1 + 2.0 ** (2 - GUARD_BITS))
+                error += 2 * allowance
             move = moved(move, size, self.rows.a(side))
         centre = self._moved(ball, move)
         return Ball.of(centre, ball.widths[0] + upper(error))
@@ -278,6 +279,31 @@ def projection_size(program: Program, side: int, x: Vector) -> mpq:
     if slack > 0 and not (equality or (program.deviation and program.deviation.on_every_row)):
         return ZERO
     return -program.model.relaxation * slack / rows.norm_squared(side)
+
+
+def may_overflow(program: Program, precision: Precision, largest: float) -> bool:
+    """Whether a line from an iterate with no larger entry can take any number out of range.
+
+    But for rounding, a step adds at most U|a| to |x|, and a projection at most 2|b|/|a|.
+    """
+    rows, dimension = program.rows, len(program.model.start)
+    if not rows.sides:
+        return False
+    longest, shortest, far = rows.norms.max(), rows.norms.min(), abs(rows.b).max()
+    projecting = program.model.kind == "projection"
+    growth = (
+        2 * far / shortest if projecting else approximate([program.model.step_bound])[0] * longest
+    )
+    visits = 1 if program.single_steps else len(rows.items)
+    rounding = np.exp(visits * (4 * dimension + 16) * precision.unit)
+    norm = (np.sqrt(dimension) * largest + visits * growth) * rounding
+    score = norm * longest + far
+    sizes = [
+        norm,
+        score,
+        *([longest**2, score / shortest**2, 1 / shortest**2] if projecting else []),
+    ]
+    return not np.max(sizes) < min(precision.largest, LARGEST) / 8
 
 
 def _on_grid(value: mpq, exponent: int) -> mpq:

@@ -66,6 +66,10 @@ class Trace:
         return " ".join(self.texts[part])
 
     @cached_property
+    def largest(self) -> float:
+        return float(abs(self.values).max())
+
+    @cached_property
     def whole(self) -> bool:
         """Whether every number is written as an integer."""
         return self.texts is not None and not any(map(_NOT_WHOLE.search, self.texts))

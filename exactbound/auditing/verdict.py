@@ -12,11 +12,11 @@ from gmpy2 import mpq
 from exactbound.auditing.arithmetic import Arithmetic, Possibilities
 from exactbound.auditing.faults import BROKEN_RULES, Event, diagnose
 from exactbound.auditing.guides import beam, steered
-from exactbound.auditing.precision import approximate
 from exactbound.auditing.program import Program
 from exactbound.auditing.replay import replays
 from exactbound.auditing.search import Refutation, Run, exhibit, refute
 from exactbound.auditing.sizes import roundings
+from exactbound.auditing.steps import may_overflow
 from exactbound.auditing.trace import Trace
 from exactbound.errors import NotDecided
 from exactbound.support.budget import Work
@@ -76,7 +76,7 @@ class Audit:
     def quick_runs(self) -> Iterator[Run]:
         """Attempts at a run that soon fail if they do. Each prints as a first part of the trace."""
         for arithmetic in self.possible.particular():
-            for program in self._constant_programs():
+            for program in self._replayed_programs():
                 yield from replays(program, self.trace, arithmetic, self._attempt())
         for arithmetic in self.possible.particular():
             if not (arithmetic.printing and self.program.model.kind == "bounded"):
@@ -110,6 +110,11 @@ class Audit:
 
     def _constant_programs(self) -> Iterator[Program]:
         return (each for each in self._sized_programs() if each.model.kind == "constant")
+
+    def _replayed_programs(self) -> Iterator[Program]:
+        if self.program.model.kind != "projection":
+            return self._sized_programs()
+        return chain([self.program], self._particular_programs())
 
     def _particular_programs(self) -> Iterator[Program]:
         """Programs that leave less open, so that each of their runs is one of this program."""
@@ -204,24 +209,8 @@ class Audit:
             yield "--precision"
 
     def _may_overflow(self, arithmetic: Arithmetic) -> bool:
-        """Whether one more line can take |x|, |a|², a score or a step size out of range.
-
-        But for rounding, a step adds at most U|a| to |x|, and a projection at most 2|b|/|a|.
-        """
-        program, rows, precision = self.program, self.program.rows, arithmetic.precision
-        if precision is None or not rows.sides:
-            return False
-        visits, longest, shortest = len(rows.items), rows.norms.max(), rows.norms.min()
-        growth = approximate([program.model.step_bound])[0] * longest
-        if program.model.kind == "projection":
-            growth = 2 * abs(rows.b).max() / shortest
-        start = np.linalg.norm(arithmetic.box(self.trace, self.trace.steps).magnitudes)
-        norm = (start + visits * growth) * (1 + precision.gamma(visits * (4 * len(rows.A[0]) + 16)))
-        score = 2 * (norm * longest + abs(rows.b).max())
-        sizes = [norm, score]
-        if program.model.kind == "projection":
-            sizes += [longest**2, 2 * score / shortest**2, 1 / shortest**2]
-        return not np.max(sizes) < precision.largest / 8
+        last = arithmetic.box(self.trace, self.trace.steps).magnitudes.max()
+        return bool(arithmetic.precision and may_overflow(self.program, arithmetic.precision, last))
 
 
 def likely_sizes(program: Program, trace: Trace) -> list[mpq]:
