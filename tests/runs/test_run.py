@@ -146,7 +146,7 @@ def test_a_false_bound_is_never_shown(monkeypatch):
     with pytest.raises(AssertionError):
         run(System([[1]]), steps=1)
     with pytest.raises(AssertionError):
-        audit(System([[1]]), [[0], [1]])
+        str(audit(System([[1]]), [[0], [1]]))
 
 
 def test_audits_and_long_runs_show_the_bound_that_certify_does():
