@@ -117,6 +117,7 @@ def stage(folder, files):
         "pytest_add_cli_args_test_selection": ["tests/checker", *ignored],
     }
     lines = ["[tool.mutmut]", *(f"{key} = {value}" for key, value in settings.items())]
+    lines.append("[tool.pytest.ini_options]")  # or pytest finds the project's, and its true code
     (folder / "pyproject.toml").write_text("\n".join(lines))
 
 
