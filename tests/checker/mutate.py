@@ -32,6 +32,7 @@ OPPOSITES = {
     "ceil_root": "opposite.isqrt",
     "root_up": "opposite.root_down",
     "square_of_sum_up": "opposite.square_of_sum_down",
+    "shortened_up": "opposite.shortened_down",
     "rounded_up": "opposite.rounded_down",
     "rounded_down": "opposite.rounded_up",
     "min": "max",

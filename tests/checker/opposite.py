@@ -6,6 +6,9 @@ from math import ceil as ceil
 from math import floor as floor
 from math import isqrt
 
+# Coarser than the true roundings, so that the slack of those cannot hide a reversed one.
+BITS = 40
+
 
 def ceil_quotient(a, b):
     return -(-a // b)
@@ -17,7 +20,14 @@ def ceil_root(square):
 
 def root_down(square):
     p, q = square.as_integer_ratio()
-    return Fraction(isqrt(p * q * 4**256), q * 2**256)
+    if isqrt(p * q) ** 2 == p * q:
+        return Fraction(isqrt(p * q), q)
+    return shortened_down(Fraction(isqrt(p * q * 4**BITS), q * 2**BITS))
+
+
+def shortened_down(value):
+    unit = Fraction(2) ** (value.numerator.bit_length() - value.denominator.bit_length() - BITS)
+    return floor(value / unit) * unit
 
 
 def square_of_sum_down(x_squared, y_squared):

@@ -9,6 +9,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 import exactbound
+from exactbound.certificate import read_certificate
 from exactbound.checker.errors import Malformed
 from exactbound.checker.parser import parse
 from exactbound.checker.progress import silent
@@ -19,9 +20,13 @@ from tests.checker.reference import Instance, dot, fraction, kappa, moved, viola
 TINY = Fraction(1, 10**30)
 SCHEMA = Path(__file__).parents[2] / "docs" / "certificate.schema.json"
 WHOLE = {path.stem: json.loads(path.read_text()) for path in FIXTURES}
+FIRST_METHODS = {
+    claim["method"] for data in WHOLE.values() if data["version"] == 1 for claim in data["claims"]
+}
 SINGLE = {
     f"{name}-{place}-{claim['method']}": {**data, "claims": [claim]}
     for name, data in WHOLE.items()
+    if data["version"] == 1
     for place, claim in enumerate(data["claims"])
 }
 
@@ -49,7 +54,7 @@ def mutants(data):
         x = Fraction(data)
         yield from map(str, (x - TINY, x + TINY, x - 1, x + 1, x * 3, x * 99 / 100, -x, 0))
     else:
-        yield from (">", ">=", "=", "bounded", "constant", "projection", *RULES)
+        yield from (">", ">=", "=", "bounded", "constant", "projection", *sorted(FIRST_METHODS))
 
 
 def with_a_row_changed(data):
@@ -116,7 +121,15 @@ def test_a_stored_certificate_verifies(cli, path):
 
 
 def test_the_fixtures_cover_every_method():
-    assert {data["claims"][0]["method"] for data in SINGLE.values()} == set(RULES)
+    assert {claim["method"] for data in WHOLE.values() for claim in data["claims"]} == set(RULES)
+
+
+@pytest.mark.parametrize("name", ["v1-orbit", "v1-polytope", "v2-witness"])
+def test_a_stored_witness_replays(name):
+    (path,) = (path for path in FIXTURES if path.stem == name)
+    (claim,) = (claim for claim in WHOLE[name]["claims"] if claim["method"] == "witness")
+    replayed = exactbound.run(read_certificate(path).system, witness=path).to_json()
+    assert replayed["x"] == claim["x"]
 
 
 @pytest.mark.parametrize("name", SINGLE)
@@ -139,9 +152,10 @@ def test_a_claim_just_past_the_truth_is_rejected(name):
     assert not passes(mutant)
 
 
-def test_the_schema_refuses_only_what_the_checker_refuses():
+@pytest.mark.parametrize("name", ["v1-margin", "v2-sweeps"])
+def test_the_schema_refuses_only_what_the_checker_refuses(name):
     schema, refused = Draft202012Validator(json.loads(SCHEMA.read_text())), 0
-    for mutant in mutants(WHOLE["v1-margin"]):
+    for mutant in mutants(WHOLE[name]):
         if not schema.is_valid(mutant):
             refused += 1
             assert not passes(mutant)

@@ -1,13 +1,17 @@
 """The rules `widths`, `horizon` and `stationary`."""
 
+import json
 from fractions import Fraction
+from itertools import count
+from random import Random
 
 import pytest
 
 from exactbound.checker.errors import Malformed
 from exactbound.checker.parser import parse
 from exactbound.checker.progress import silent
-from tests.checker.building import certificate, fault, holds
+from tests.checker.building import FIXTURES, certificate, fault, holds, text
+from tests.checker.reference import dot
 
 # In 63 steps on ±1, |x|² ≤ 63, so |x| ≤ 7.
 HORIZON = {"method": "horizon", "norm_squared": "63", "steps": 63}
@@ -86,3 +90,69 @@ def test_a_start_is_stationary_only_if_it_violates_no_row():
         return holds(data, "stationary", norm_squared=norm_squared)
 
     assert (at(">=", "9"), at(">", "9"), at(">=", "8")) == (True, False, False)
+
+
+def fewest_bits(unit, fits):
+    """By trial: the fewest bits for which neither first multiple outside the register `fits`."""
+    return next(
+        n for n in count(1) if not (fits(2 ** (n - 1) * unit) or fits((-(2 ** (n - 1)) - 1) * unit))
+    )
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_widths_are_the_fewest_that_the_bounds_allow(seed):
+    rng = Random(seed)
+    units, score_unit = [Fraction(1, 4), Fraction(3, 2)], Fraction(1, 8)
+    A = [[Fraction(1, 2), 0], [Fraction(-3, 2), 0], [0, -3], [0, 3], [1, 3]]
+    b = [-9, -9, -99, -99, -99]  # nothing moves, so any bound that holds the start is true
+    ranges = [(-Fraction(rng.randint(0, 70), 4), Fraction(rng.randint(0, 70), 4)) for _ in units]
+    norms = [rng.choice((4, 16, 17, 144, 10**4)), rng.choice((36, 64, 10**4))]
+    bounds = [
+        ORBIT | {"norm_squared": str(norms[0]), "ranges": text(ranges)},
+        {"method": "stationary", "norm_squared": str(norms[1])},
+    ]
+    bits = [
+        fewest_bits(unit, lambda x, low=low, high=high: low <= x <= high and x * x <= min(norms))
+        for unit, (low, high) in zip(units, ranges)
+    ]
+    sums = [(sum(max(abs(c * x) for x in ends) for c, ends in zip(a, ranges)), a) for a in A]
+    score_bits = max(
+        fewest_bits(
+            score_unit, lambda s, t=top, a=a: 0 < s <= t and s * s <= dot(a, a) * min(norms)
+        )
+        for top, a in sums
+    )
+
+    def fits(bits, score_bits):
+        fields = {"method": "widths", "bounds": [0, 1], "bits": bits, "units": text(units)}
+        fields |= {"score_bits": score_bits, "score_unit": str(score_unit)}
+        data = certificate(A, b, U="1/2", step="constant")
+        return parse({**data, "claims": [*bounds, fields]}).claims[-1].fault(silent) is None
+
+    assert fits(bits, score_bits)
+    assert not fits(bits, score_bits - 1)
+    for fewer in ([bits[0] - 1, bits[1]], [bits[0], bits[1] - 1]):
+        assert 0 in fewer or not fits(fewer, score_bits)
+
+
+def test_the_statement_of_widths_says_no_more_than_they_rest_on():
+    long = 10**20 // 3
+    bounds = [HORIZON | {"steps": long}, HORIZON | {"steps": 2 * long}, {**ORBIT, "ranges": []}]
+    fields = {"method": "widths", "bounds": [0, 1, 2], "bits": [4] * 12 + [5, 9]}
+    fields |= {"units": ["1"] * 14, "score_bits": 7, "score_unit": "1"}
+    first, *_, claim = parse({**certificate([[1] * 14]), "claims": [*bounds, fields]}).claims
+    assert first.in_words().endswith("for the first 3.3333333e+19 steps")
+    assert claim.in_words().endswith(
+        "x12 in 4 (unit 1), each other weight in 9 or fewer, "
+        "and a·x and its partial sums in 7 (unit 1), for the first 3.3333333e+19 steps"
+    )
+    forever = widths(bound={"method": "stationary", "norm_squared": "0"}).in_words()
+    assert forever.endswith("x1 in 4 (unit 1), and a·x and its partial sums in 4 (unit 1)")
+
+
+def test_widths_on_a_likely_bound_are_only_likely():
+    data = json.loads(next(path for path in FIXTURES if path.stem == "v2-random").read_text())
+    data["model"] |= {"updates": str(10**20 // 3), "failure_probability": "1/8"}
+    for claim in parse(data).claims[:2]:
+        assert claim.in_words().startswith("except with probability at most 1/8, ")
+        assert claim.in_words().endswith("for the first 3.3333333e+19 steps")
