@@ -103,7 +103,7 @@ def _gram(polyhedron: Polyhedron, places: Sequence[int], work: Work) -> IntegerM
     rows = polyhedron.rows.take(places)
     work.require(len(rows) ** 3 * 1e-8)  # there is a solve to come
     work.spend(len(rows) * (len(rows) * 3e-7 + rows.nonzeros * 1e-8))
-    return DenseMatrix((tuple(rows.times(row)) for row in rows), len(rows))
+    return DenseMatrix(rows.inner_products(), len(rows))
 
 
 def _first_weights(polyhedron: Polyhedron, support: list[int], work: Work) -> Weights:

@@ -179,6 +179,15 @@ class IntegerMatrix(ABC):
                     total[column] += weight * entry
         return total
 
+    def inner_products(self) -> list[Row]:
+        """The Gram matrix of the rows."""
+        task = "taking inner products"
+        if not self.is_sparse or not self.nonzeros:
+            return [tuple(self.times(row)) for row in watched(self, task)]
+        used = self.take_columns(self.used_columns)
+        columns = used.transposed()
+        return [tuple(columns.combination(zip(*row))) for row in watched(used.sparse_rows, task)]
+
     def machine_integers(self) -> "MachineIntegers | None":
         """The entries in the narrowest signed type that holds them and their negatives, if any.
 

@@ -7,8 +7,10 @@ that it is in. So every search runs on lines, with a weight for each.
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from math import isqrt, prod
 
+from flint import fmpz_mat
 from gmpy2 import mpq
 
 from exactbound.exact.lattice import Lattice
@@ -25,19 +27,23 @@ MAX_LATTICE_WORK = 3 * 10**9
 # Sharpening helps only a search that is within reach, on short decimals.
 MAX_SHARPENED_RANK, MAX_SHARPENED_LINES, MAX_DENOMINATOR = 20, 20_000, 10**6
 MAX_SHARPENED_SIDE = 500
+MAX_PRODUCT_WORK = 3 * 10**8  # multiplications, at most
 
 
 def group_by_line(matrix: IntegerMatrix) -> list[list[int]]:
     """The places of the nonzero rows, grouped by the line that they span, in order."""
-    groups: dict[Hashable, list[int]] = {}
-    for place, (key, content) in enumerate(zip(_primitive_rows(matrix).keys(), matrix.contents)):
-        if content:
-            groups.setdefault(key, []).append(place)
-    return list(groups.values())
+    return _equal_rows(_primitive_rows(matrix), matrix.contents)
 
 
 def _primitive_rows(matrix: IntegerMatrix) -> IntegerMatrix:
     return matrix.divided([content or 1 for content in matrix.contents])
+
+
+def _equal_rows(matrix: IntegerMatrix, contents: Sequence[int]) -> list[list[int]]:
+    groups: dict[Hashable, list[int]] = {}
+    for place, key in compress(enumerate(matrix.keys()), contents):
+        groups.setdefault(key, []).append(place)
+    return list(groups.values())
 
 
 @dataclass(frozen=True)
@@ -65,13 +71,13 @@ class Lines:
         def norm(group: list[int]) -> int:
             return squares[group[0]] // contents[group[0]] ** 2
 
-        groups = sorted(group_by_line(matrix), key=norm, reverse=True)
-        leaders = [group[0] for group in groups]
+        primitives = _primitive_rows(matrix)
+        groups = sorted(_equal_rows(primitives, contents), key=norm, reverse=True)
         members = (
             [(row, mpq(contents[row], denominators[row])) for row in group]
             for group in watched(groups, "grouping the rows into lines")
         )
-        vectors = matrix.take(leaders).divided([contents[row] for row in leaders])
+        vectors = primitives.take([group[0] for group in groups])
         return cls(vectors, tuple(map(norm, groups)), tuple(members))
 
     @property
@@ -135,12 +141,26 @@ class Lines:
         return self.rank * bits * (self.rank**2 + 100 * (self.dimension - self.rank))
 
     def gram(self, subset: Sequence[int]) -> int:
-        return gram_determinant([self.matrix[i] for i in subset])
+        """The Gram determinant of these lines."""
+        if not self._are_few_and_long:
+            return gram_determinant([self.matrix[i] for i in subset])
+        return int(fmpz_mat([[self._products[i][j] for j in subset] for i in subset]).det())
+
+    @cached_property
+    def _are_few_and_long(self) -> bool:
+        """Then all their inner products are worth finding once."""
+        few = len(self) * self.matrix.nonzeros <= MAX_PRODUCT_WORK
+        return few and self.dimension > 2 * len(self)
+
+    @cached_property
+    def _products(self) -> list[tuple[int, ...]]:
+        return self.matrix.inner_products()
 
     def gram_work(self, size: int) -> int:
         """Roughly the nanoseconds that it takes to judge one subset exactly."""
         words = size * self.norms[0].bit_length() // 128
-        return 6000 + 150 * size * self.dimension + size**3 * (10 + words * isqrt(words))
+        length = size if self._are_few_and_long else self.dimension
+        return 6000 + 150 * size * length + size**3 * (10 + words * isqrt(words))
 
     def rows(self, subset: Sequence[int]) -> tuple[int, ...]:
         """The shortest row on each line."""

@@ -5,9 +5,11 @@ from dataclasses import replace
 from gmpy2 import mpq
 
 from exactbound.steps import StepModel
-from exactbound.support.budget import Budget, working
+from exactbound.support.budget import SLICE_SECONDS, Budget, working
 from exactbound.system import System
 from exactbound.witness.run import Witness, farthest, replay
+
+ENTRY_SECONDS = 2e-6  # the search begins by writing out every entry, zeros too
 
 
 def find_witness(
@@ -25,6 +27,8 @@ def find_witness(
     from exactbound.witness import bounded, orbit, scene, walk
 
     best = replay(system, model, ())
+    if len(system) * system.dimension * ENTRY_SECONDS > max(budget.seconds / 3, SLICE_SECONDS):
+        return best
     still = horizon == 0 or (model.kind != "projection" and not model.step_bound)
     if still or not any(side.violated(model.start) for side in system.sides):
         return best

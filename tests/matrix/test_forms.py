@@ -13,6 +13,7 @@ from flint import fmpz_mat
 from scipy import sparse
 
 from exactbound import InputError, NotDecided, System
+from exactbound.exact.linear import gram_determinant
 from exactbound.matrix import rank
 from exactbound.matrix.array import ArrayMatrix
 from exactbound.matrix.dense import DenseMatrix
@@ -60,6 +61,7 @@ def test_operations_agree_with_lists(kind, monkeypatch):
             assert matrix.norms_squared == [sum(e * e for e in row) for row in rows]
             assert matrix.sizes == [max(map(abs, row)) for row in rows]
             assert matrix.contents == contents
+            assert matrix.inner_products() == [tuple(matrix.times(row)) for row in rows]
             assert matrix.used_columns == [j for j in range(n) if any(row[j] for row in rows)]
             assert matrix.fraction_bits(over) == bits
             assert listed(matrix.transposed()) == list(map(list, zip(*rows)))
@@ -126,6 +128,14 @@ def test_sparse_input_needs_no_numpy():
         "assert system.rank == 99 and 'numpy' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_gram_determinants_of_long_sparse_lines():
+    random = Random(3)
+    rows = [{j: random.randint(1, 9) for j in random.sample(range(0, 99, 9), 4)} for _ in range(6)]
+    lines = Lines.of(System.from_sparse(rows, 100, [1] * 6))
+    for subset in ([0], [1, 4], range(6)):
+        assert lines.gram(subset) == gram_determinant([lines.vectors[i] for i in subset])
 
 
 def test_rows_group_by_line_whatever_their_sign_and_length():
