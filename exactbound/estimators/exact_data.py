@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from math import lcm
 
 import numpy as np
 from gmpy2 import mpq
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from exactbound.estimators.training import Reals, Task, Training
 from exactbound.exact.numbers import Floats, Vector, rational
 from exactbound.matrix import IntegerMatrix, sparse_matrix
+from exactbound.matrix.array import odd_parts
 from exactbound.readers.numerals import Numerals
 from exactbound.support import arrays
 from exactbound.support.budget import watched
@@ -18,6 +20,7 @@ from exactbound.support.budget import watched
 # Arrays of Python integers or of rationals, whose arithmetic is exact.
 Exact = NDArray[np.object_]
 
+FEW_VALUES = 4096  # up to here it is quicker to convert each value once, and look entries up
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(23)])
 
 
@@ -42,9 +45,12 @@ class ExactData:
     @cached_property
     def scaled(self) -> tuple[Exact, int]:
         """The points' entries as integers, and their one denominator."""
-        distinct, places = self.training.distinct_values
-        integers, denominator = self._convert(self.doubles(distinct))
-        return np.array(integers, object)[places], denominator
+        convert = _binary_fractions if self.floats == "binary" else _decimals
+        distinct = np.unique(self.nearest)
+        if len(distinct) > FEW_VALUES:
+            return convert(self.nearest)
+        integers, denominator = convert(distinct)
+        return integers[np.searchsorted(distinct, self.nearest)], denominator
 
     def initial(self, task: Task) -> Vector:
         return arrays.vector(task.initial, "coef_init", self.floats)
@@ -85,6 +91,35 @@ class ExactData:
     def _convert(self, doubles: Reals) -> tuple[Sequence[int], int]:
         values = doubles.tolist() or [0.0]
         return Numerals().row(list(map(repr, values)) if self.floats == "decimal" else values)
+
+
+def _binary_fractions(doubles: Reals) -> tuple[Exact, int]:
+    odd, powers = odd_parts(doubles)
+    least = int(powers.min(initial=0))
+    return odd.astype(object) << (powers - least), 2**-least
+
+
+def _decimals(doubles: Reals) -> tuple[Exact, int]:
+    """A decimal of at most 15 digits that rounds to a double is that double's shortest one."""
+    mantissas, places = np.zeros(len(doubles), np.int64), np.zeros(len(doubles), np.int64)
+    waiting = np.flatnonzero((doubles != 0) & (abs(doubles) < 1e15))
+    others = [np.flatnonzero(abs(doubles) >= 1e15)]
+    for place, power in enumerate(_POWERS_OF_TEN):
+        values = doubles[waiting]
+        rounded = (values * power).round()
+        short = abs(rounded) < 1e15
+        found = short & (rounded / power == values)
+        mantissas[waiting[found]], places[waiting[found]] = rounded[found], place
+        others.append(waiting[~short])
+        waiting = waiting[short & ~found]
+    printed = np.concatenate([*others, waiting])
+    integers, their_denominator = Numerals().row(list(map(repr, doubles[printed].tolist())) or [0])
+    most = int(places.max(initial=0))
+    denominator = lcm(10**most, their_denominator)
+    factors = np.array([denominator // 10**place for place in range(most + 1)], object)
+    scaled = mantissas.astype(object) * factors[places]
+    scaled[printed] = np.array(integers, object) * (denominator // their_denominator)
+    return scaled, denominator
 
 
 def _shortest_decimals(singles: Reals) -> Reals:

@@ -131,11 +131,6 @@ class Training:
         """The intercept's step, as a fraction of the others'."""
         return self.bias**2
 
-    @cached_property
-    def distinct_values(self) -> tuple[Reals, Places]:
-        """The values among the points' entries, and the place of each entry among them."""
-        return np.unique(self.points.values, return_inverse=True)
-
     @property
     def tasks(self) -> list["Task"]:
         return [Task(self, number) for number in range(len(self.initial))]

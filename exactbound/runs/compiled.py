@@ -128,9 +128,7 @@ class CompiledLoop:
         if (largest := squares.max()) < to_beat - 2 * error:
             return 0
         times = 1 + np.flatnonzero(squares >= largest - 2 * error)
-        return digits.first_longest(
-            self.tables.moves, start.copy(), space.chosen, times, space.tally, space.slacks
-        )
+        return digits.first_longest(self.tables.moves, start, space.chosen, times)
 
     def _after(self, start: Integers, steps: int) -> Integers:
         x = start.copy()

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.support.compiled import bare_kernel, merged, part
+from exactbound.support.compiled import bare_kernel, kernel, merged, part
 
 Integers = NDArray[np.int64]
 Doubles = NDArray[np.float64]
@@ -23,13 +23,12 @@ class Moves(NamedTuple):
     """A row of integers for each side, which a step on it adds to x.
 
     Side j has the entries from `starts[j]` up to `starts[j + 1]`. `columns` is empty if every
-    side has them all. `values` are the entries as doubles, or as they are if they have one digit.
+    side has them all.
     """
 
     starts: NDArray[np.uint64]
     columns: NDArray[np.uint32]
-    digits: NDArray[np.int32]  # (entries, digits)
-    values: Doubles | NDArray[np.int32]
+    digits: NDArray[np.int32]  # (digits, entries)
     bits: int
 
 
@@ -38,6 +37,15 @@ def column_of(moves: Moves, side: int, entry: int) -> np.uint64:
     if len(moves.columns):
         return np.uint64(moves.columns[entry])
     return np.uint64(entry - moves.starts[side])
+
+
+@merged
+def value_of(moves: Moves, entry: int) -> float:
+    """An entry as a double, rounded at most once for each digit."""
+    value = 0.0
+    for digit in range(len(moves.digits) - 1, -1, -1):
+        value = value * (1 << moves.bits) + moves.digits[digit, entry]
+    return value
 
 
 @merged
@@ -59,8 +67,8 @@ def add_moves(moves: Moves, x: Integers, sides: Integers, tally: Integers) -> in
             tally[side] = 0
             for entry in range(moves.starts[side], moves.starts[side + 1]):
                 number = x[column_of(moves, side, entry)]
-                for digit in range(moves.digits.shape[1]):
-                    number[digit] += times * moves.digits[entry, digit]
+                for digit in range(len(moves.digits)):
+                    number[digit] += times * moves.digits[digit, entry]
                 _carry(number, moves.bits)
                 work += 2 * len(number)
     return work
@@ -74,36 +82,60 @@ def exact_slack(moves: Moves, side: int, x: Integers, threshold: Integers, out: 
     work = 0
     for entry in range(moves.starts[side], moves.starts[side + 1]):
         number = x[column_of(moves, side, entry)]
-        for p in range(moves.digits.shape[1]):
+        for p in range(len(moves.digits)):
             for q in range(len(number)):
-                out[p + q] += moves.digits[entry, p] * number[q]
+                out[p + q] += moves.digits[p, entry] * number[q]
             work += len(number)
     _carry(out, moves.bits)
     return work
 
 
-@bare_kernel
-def first_longest(
-    moves: Moves, x: Integers, sides: Integers, times: Integers, tally: Integers, squares: Integers
-) -> int:
+@kernel
+def first_longest(moves: Moves, x: Integers, sides: Integers, times: Integers) -> int:
     """Of these times in the run from x along `sides`, the first with the largest |x|².
 
-    `squares` is scratch for two products, and x is moved on to the last time.
+    Only the growth of |x|² is kept, so the columns that do not move cost nothing.
     """
-    square, record = squares[0], squares[1]
-    now, longest = 0, -1
+    growth = np.zeros(2 * x.shape[1] - 1, np.int64)
+    record = growth.copy()
+    tally, seen = np.zeros(len(moves.starts), np.int64), np.zeros(len(x), np.bool_)
+    x, now, longest = x.copy(), 0, -1
     for time in times:
+        columns = _moved_columns(moves, sides[now:time], seen)
+        _add_squares(x, columns, -1, growth)
         add_moves(moves, x, sides[now:time], tally)
+        _add_squares(x, columns, 1, growth)
+        _carry(growth, moves.bits)
         now = time
-        square[:] = 0
-        for column in range(len(x)):
-            for p in range(x.shape[1]):
-                for q in range(x.shape[1]):
-                    square[p + q] += x[column, p] * x[column, q]
-        _carry(square, moves.bits)
-        if longest < 0 or compare(square, record) > 0:
-            square, record, longest = record, square, time
+        if longest < 0 or compare(growth, record) > 0:
+            longest = time
+            for digit in range(len(growth)):
+                record[digit] = growth[digit]
     return longest
+
+
+@kernel
+def _moved_columns(moves: Moves, sides: Integers, seen: NDArray[np.bool_]) -> list[int]:
+    """`seen` is scratch, and all false before and after."""
+    if not len(moves.columns):
+        return list(range(len(seen)))
+    columns = [0][:0]  # empty, and of a type that Numba can tell
+    for side in sides:
+        for column in moves.columns[moves.starts[side] : moves.starts[side + 1]]:
+            if not seen[column]:
+                seen[column] = True
+                columns.append(column)
+    for column in columns:
+        seen[column] = False
+    return columns
+
+
+@kernel
+def _add_squares(x: Integers, columns: list[int], sign: int, total: Integers) -> None:
+    for column in columns:
+        for p in range(x.shape[1]):
+            for q in range(x.shape[1]):
+                total[p + q] += sign * x[column, p] * x[column, q]
 
 
 @merged

@@ -29,14 +29,16 @@ from exactbound.errors import InputError, NotDecided
 from exactbound.exact.linear import norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import sqrt, to_digits
+from exactbound.matrix import IntegerMatrix
 from exactbound.matrix.doubles import quotients
 from exactbound.runs.digits import Doubles, Integers
 from exactbound.runs.rule import Rule
 from exactbound.runs.sequences import draws, shuffled_passes
-from exactbound.support.budget import Budget, progress
+from exactbound.support.budget import Budget, progress, watched
 from exactbound.support.compiled import announcing, kernel, merged
 
 BLOCK_VISITS = 2**16
+BLOCK_ENTRIES = 10**6  # converted to doubles at a time
 BLOCK_WORK = 3 * 10**7  # entries in one call of the compiled loop, unless a batch has more
 FLOOR = mpq(1, 2**400)
 
@@ -133,8 +135,12 @@ def _targets(rule: Rule) -> _Targets:
     system = rule.system
     # Over its largest entry, a row's length is between 1 and √k, and its squares cannot overflow.
     sizes = [size or 1 for size in system.matrix.sizes]
-    matrix = system.matrix.compressed_doubles(sizes)
-    lengths = np.sqrt(np.bincount(matrix.rows, matrix.values**2, len(system)))
+    height = 1 + BLOCK_ENTRIES * len(system) // max(system.matrix.nonzeros, 1)
+    blocks = (
+        _unit_rows(system.matrix, range(len(system))[first : first + height], sizes)
+        for first in watched(range(0, len(system), height), "preparing the run")
+    )
+    counts, columns, values, lengths = map(np.concatenate, zip(*blocks))
     b = _doubles(tuple(b * d / size for b, d, size in zip(system.b, system.denominators, sizes)))
     b = np.divide(b, lengths, out=np.zeros(len(b)), where=lengths > 0)
     if rule.order == "random":
@@ -145,14 +151,24 @@ def _targets(rule: Rule) -> _Targets:
         rows, rises = np.arange(len(system)), np.ones(len(system), bool)
         falls = np.array(system.relations) == "="
     return _Targets(
-        matrix.starts.astype(np.int64),
-        matrix.columns.astype(np.uint32),
-        matrix.values / lengths[matrix.rows],
+        np.concatenate([[0], counts.cumsum()]),
+        columns,
+        values,
         b,
         rows,
         np.where(falls, -np.inf, 0.0),
         np.where(rises, np.inf, 0.0),
     )
+
+
+def _unit_rows(
+    matrix: IntegerMatrix, rows: range, sizes: list[int]
+) -> tuple[Integers, NDArray[np.uint32], Doubles, Doubles]:
+    """Each row's number of entries, their columns and values at length 1, and its old length."""
+    block = matrix.take(rows).compressed_doubles(sizes[rows.start : rows.stop])
+    lengths = np.sqrt(np.bincount(block.rows, block.values**2, len(rows)))
+    values = block.values / lengths[block.rows]
+    return np.diff(block.starts), block.columns.astype(np.uint32), values, lengths
 
 
 def _blocks(rule: Rule, most: int) -> Iterator[tuple[Integers, Integers]]:

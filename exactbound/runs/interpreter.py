@@ -13,10 +13,12 @@ from exactbound.exact.numbers import scaled, whole_number
 from exactbound.runs.orders import draw, shuffled
 from exactbound.runs.rule import Oracle, Rule, checked_size
 from exactbound.runs.state import Point, State, lowest_terms
+from exactbound.support.budget import watched
 from exactbound.system import is_violated
 
 # After testing this fraction of the sides singly, it is quicker to multiply by the whole matrix.
 SINGLE_TESTS = 1 / 32
+LARGE_BATCH = 500
 
 
 class Move(NamedTuple):
@@ -70,10 +72,10 @@ class Interpreter:
         batch, place = self._batch(side, place)
         members = [side]
         if rule.batch > 1:
-            visited = (self._visit(unit, point) for unit in batch)
+            visited = (self._visit(unit, point) for unit in _watched(batch))
             members = [j for j in visited if j is not None]
-        etas = {j: self._full_size(j, point) if size is None else size for j in members}
-        for j in members:
+        etas = {j: self._full_size(j, point) if size is None else size for j in _watched(members)}
+        for j in _watched(members):
             point = self._moved(point, etas[j] / len(batch), j)
         return Move(side, etas[side], State(state.time + 1, lowest_terms(point), place))
 
@@ -224,3 +226,8 @@ class Interpreter:
         if size != full and self.rule.model.kind != "bounded":
             raise InputError(f"a {self.rule.model.kind} step must have its full size")
         return size
+
+
+def _watched(items: Sequence[int]) -> Iterable[int]:
+    """One update of a large batch can outlast the time limit."""
+    return watched(items, "averaging a batch") if len(items) > LARGE_BATCH else items

@@ -22,6 +22,7 @@ from exactbound.runs.digits import (
     column_of,
     compare,
     exact_slack,
+    value_of,
 )
 from exactbound.runs.sequences import draw
 from exactbound.support.compiled import bare_kernel, inlined, kernel, merged, part
@@ -74,27 +75,35 @@ class Workspace(NamedTuple):
     counts: Integers
 
 
-def _product(moves: Moves, side: int, vector: Doubles) -> float:
+def _digit_product(moves: Moves, side: int, digit: int, vector: Doubles) -> float:
     first, end = moves.starts[side], moves.starts[side + 1]
-    total = 0.0
+    digits, total = moves.digits[digit, first:end], 0.0
     if len(moves.columns):
-        for entry in range(first, end):
-            total += moves.values[entry] * vector[moves.columns[entry]]
+        columns = moves.columns[first:end]
+        for place in range(len(digits)):
+            total += digits[place] * vector[columns[place]]
     else:
-        values = moves.values[first:end]
-        for column in range(len(values)):
-            total += values[column] * vector[column]
+        for place in range(len(digits)):
+            total += digits[place] * vector[place]
     return total
 
 
 # The error bound of a dot product holds for any order of summation, so that may be chosen freely.
-_dot = kernel(_product, _nrt=False, forceinline=True, fastmath={"reassoc"})
+_digit_dot = kernel(_digit_product, _nrt=False, forceinline=True, fastmath={"reassoc"})
+
+
+@part
+def _dot(moves: Moves, side: int, vector: Doubles) -> float:
+    total = 0.0
+    for digit in range(len(moves.digits) - 1, -1, -1):
+        total = total * (1 << moves.bits) + _digit_dot(moves, side, digit, vector)
+    return total
 
 
 @merged
 def _add_move(moves: Moves, side: int, vector: Doubles, sign: float) -> None:
     for entry in range(moves.starts[side], moves.starts[side + 1]):
-        vector[column_of(moves, side, entry)] += sign * moves.values[entry]
+        vector[column_of(moves, side, entry)] += sign * value_of(moves, entry)
 
 
 @bare_kernel
@@ -103,9 +112,9 @@ def measure(moves: Moves, weights: Integers, lengths: Doubles, fingerprints: Int
     for side in range(len(lengths)):
         square, fingerprint = 0.0, 0
         for entry in range(moves.starts[side], moves.starts[side + 1]):
-            square += float(moves.values[entry]) ** 2
-            for digit in range(moves.digits.shape[1]):
-                term = moves.digits[entry, digit] * weights[column_of(moves, side, entry), digit]
+            square += value_of(moves, entry) ** 2
+            for digit in range(len(moves.digits)):
+                term = moves.digits[digit, entry] * weights[column_of(moves, side, entry), digit]
                 fingerprint += term % PRIME
         lengths[side], fingerprints[side] = np.sqrt(square), fingerprint % PRIME
 
@@ -131,7 +140,8 @@ def _violates_exactly(tables: Tables, space: Workspace, side: int) -> bool:
 def _find_distance(tables: Tables, space: Workspace, side: int) -> None:
     along = _dot(tables.moves, side, space.shadow) / tables.lengths[side]
     space.distances[side] = along - space.offsets[side]
-    space.counts[WORK] += 8 + np.int64(tables.moves.starts[side + 1] - tables.moves.starts[side])
+    entries = np.int64(tables.moves.starts[side + 1] - tables.moves.starts[side])
+    space.counts[WORK] += (8 + entries) * len(tables.moves.digits)
 
 
 @merged
@@ -263,7 +273,7 @@ def _fill_gram(tables: Tables, space: Workspace, side: int) -> int:
     for other in range(len(tables.lengths)):
         space.gram[slot, other] = _dot(tables.moves, other, space.shadow) / tables.lengths[other]
     _add_move(tables.moves, side, space.shadow, -1.0)
-    space.counts[WORK] += len(tables.moves.values) + 8 * len(tables.lengths)
+    space.counts[WORK] += tables.moves.digits.size + 8 * len(tables.lengths)
     return slot
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 Visit = Callable[[Vector], object]
 
 TRIAL_SECONDS = 0.005  # of interpreted steps: often enough to converge or to close a cycle
+VISITED_ENTRIES = 50_000  # handed out between two looks at the clock
 
 
 def is_long(rule: Rule, steps: int) -> bool:
@@ -57,7 +58,10 @@ class Stepper:
         self, state: State, goal: int, records: Records | None = None, visit: Visit | None = None
     ) -> State | None:
         """At least one step towards the time `goal`; None if the run has ended."""
-        segment = self._segment(state, goal - state.time, records)
+        steps = goal - state.time
+        if visit:
+            steps = min(steps, 1 + VISITED_ENTRIES // len(state.point))
+        segment = self._segment(state, steps, records)
         if segment and segment.last.time > state.time:
             if visit:
                 for x in segment.iterates:

@@ -110,15 +110,11 @@ class ScaledRun:
         starts = np.cumsum([0, *lengths], dtype=np.uint64)
         if int(starts[-1]) * count > MAX_CELLS:
             raise TooLarge
-        digits = np.empty((starts[-1], count), np.int32)
-        values = digits[:, 0] if count == 1 else np.empty(starts[-1])
-        done = 0
+        digits, done = np.empty((count, starts[-1]), np.int32), 0
         for block in self._blocks(sparse=len(columns) > 0):
-            span = slice(done, done + len(block))
-            values[span], done = block, span.stop
-            if count > 1:
-                _write_signed_digits(block, bits, digits[span])
-        return Moves(starts, columns, digits, values, bits)
+            _write_signed_digits(block, bits, digits[:, done : done + len(block)])
+            done += len(block)
+        return Moves(starts, columns, digits, bits)
 
     def _blocks(self, sparse: bool) -> Iterator[NDArray[Any]]:
         """The entries of the moves, exactly, some rows at a time."""
@@ -166,12 +162,15 @@ def _scaled_entries(
 
 
 def _write_signed_digits(integers: NDArray[Any], bits: int, out: NDArray[np.int32]) -> None:
+    if len(out) == 1:
+        out[0] = integers
+        return
     rest: NDArray[Any] = abs(integers)
     base = 1 << bits
-    for digit in range(out.shape[1]):
+    for digit in range(len(out)):
         higher = np.floor(rest / base) if integers.dtype.kind == "f" else rest // base
-        out[:, digit], rest = rest - higher * base, higher
-    out[integers < 0] *= -1
+        out[digit], rest = rest - higher * base, higher
+    out *= np.where(integers < 0, -1, 1)
 
 
 def split(integers: NDArray[np.object_], digits: int, bits: int) -> Integers:

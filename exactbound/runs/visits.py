@@ -1,6 +1,7 @@
 """Reading the rows that a program visited: their numbers from 1, in order."""
 
 import os
+import re
 from array import array
 from collections.abc import Sequence
 from typing import Any
@@ -10,11 +11,14 @@ from exactbound.exact.numbers import rational
 from exactbound.readers import npy
 from exactbound.readers.source import File, lines
 from exactbound.support import arrays
+from exactbound.support.budget import watched
 from exactbound.support.files import FilePath
 
 Visits = FilePath | arrays.Numbers
 
 _PUNCTUATION = str.maketrans(',;[]()"', " " * 7)
+_COMMENT = re.compile(r"#(\s.*)?$")  # but not a spreadsheet's #N/A
+_EMPTY_CELL = re.compile(r'""|[,;]\s*[,;]\s*\d')
 
 
 def read_visits(source: Visits, rows: int) -> Sequence[int]:
@@ -44,13 +48,16 @@ def _from_values(values: Any, rows: int) -> Sequence[int]:
 def _from_text(text: str, rows: int) -> Sequence[int]:
     visits = array("q")
     known: dict[str, int] = {}  # most words come many times
-    for number, line in enumerate(lines(text), 1):
-        words = line.partition("#")[0].translate(_PUNCTUATION).split()
+    for number, line in enumerate(watched(lines(text), "reading the visits"), 1):
+        line = _COMMENT.sub("", line)
+        if _EMPTY_CELL.search(line):
+            raise InputError(f"line {number}: a cell is empty")
+        words = line.translate(_PUNCTUATION).split()
         if not visits and len(words) == 1 and _is_heading(words[0]):
             continue
         for word in words:
             if word not in known:
-                with at(f"line {number}"):
+                with at(f"line {number} must hold only row numbers"):
                     known[word] = _index(word, rows)
             visits.append(known[word])
     return visits

@@ -18,6 +18,7 @@ def exact_data(X, floats):
     "values",
     [
         np.array([0.0, -0.0, 8.0, -6.0]),
+        np.array([0.1, -25.0, 1e15, 1e-22, 3e-23, 123456789.012345, 1234567890.123456, 1 / 3]),
         np.array([5e-324, -2.5e-310, 1.7976931348623157e308, 0.0, 1 - 2**-53]),
         np.random.default_rng(0).normal(size=200),
         np.random.default_rng(0).normal(size=200).astype(np.float32),

@@ -33,10 +33,13 @@ def test_visits_in_an_array(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("1\n0\n", "line 2: there is no row 0"),
+        ("1\n0\n", "line 2 .*: there is no row 0"),
         ("1 4", "'4' is not a row number from 1 to 3"),
         ("1.5", "not a row number"),
-        ("epoch,row\n1,2\n", "line 1: 'epoch' is not a number"),
+        ("epoch,row\n1,2\n", "line 1 must hold only row numbers: 'epoch'"),
+        ("1\n#N/A\n2\n", "line 2"),
+        ('1\n""\n2\n', "line 2: a cell is empty"),
+        ("1,,2", "a cell is empty"),
         ("[1 2 ... 3]", "not a number"),
         ("row\n", "no row number"),
     ],
