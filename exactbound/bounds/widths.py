@@ -56,11 +56,12 @@ class Registers:
         self.problem = problem
         system, model = problem.system, problem.model
         contents = _column_contents(system, model.step_bound)
-        units = [mpq(1, entry.denominator) for entry in model.start]
+        self.scales = [int(entry.denominator) for entry in model.start]  # 1 over each unit
         for j, content in contents.items():
-            units[j] = mpq(1, lcm(units[j].denominator, (model.step_bound * content).denominator))
-        self.units = tuple(units)
-        finest = {content.denominator * units[j].denominator for j, content in contents.items()}
+            self.scales[j] = int(lcm(self.scales[j], (model.step_bound * content).denominator))
+        units = {scale: mpq(1, scale) for scale in set(self.scales)}
+        self.units = tuple(map(units.__getitem__, self.scales))
+        finest = {content.denominator * self.scales[j] for j, content in contents.items()}
         self.score_unit = mpq(1, lcm(1, *finest))
         self.longest_squared = max(lengths_squared(system))
 
@@ -76,12 +77,13 @@ class Registers:
             return None
         square = min(bound.norm_squared or mpq(0) for bound in written)
         boxes = [bound.ranges for bound in written if bound.ranges]
-        most = {unit: _whole_root(square / unit**2) for unit in set(self.units)}
-        bits = []
-        for j, unit in enumerate(self.units):
-            low = max([-most[unit], *(to_integer(box[j][0] / unit, "up") for box in boxes)])
-            high = min([most[unit], *(to_integer(box[j][1] / unit, "down") for box in boxes)])
-            bits.append(signed_bits(low, high))
+        most = {scale: _whole_root(square * scale**2) for scale in set(self.scales)}
+        in_ball = {scale: signed_bits(-size, size) for scale, size in most.items()}
+        bits = list(map(in_ball.__getitem__, self.scales))
+        for j, scale in enumerate(self.scales if boxes else ()):
+            low = max(-most[scale], *(to_integer(box[j][0] * scale, "up") for box in boxes))
+            high = min(most[scale], *(to_integer(box[j][1] * scale, "down") for box in boxes))
+            bits[j] = signed_bits(low, high)
         scores = [_whole_root(square * self.longest_squared / self.score_unit**2)]
         scores += [to_integer(self._largest_sum(box) / self.score_unit, "down") for box in boxes]
         return Widths(tuple(bits), self.units, signed_bits(0, min(scores)), self.score_unit)
@@ -151,6 +153,9 @@ def _column_contents(system: System, step_bound: mpq) -> dict[int, mpq]:
 
 
 def _whole_contents(system: System, rows: Sequence[int]) -> Iterable[tuple[int, int]]:
+    """Pairs (column, number), whose numbers have the gcd of that column in these rows."""
     matrix = system.matrix.take(rows)
+    if matrix.is_sparse:
+        return (pair for row in matrix.sparse_rows for pair in zip(*row))
     columns = matrix.used_columns
     return zip(columns, matrix.take_columns(columns).transposed().contents) if columns else ()

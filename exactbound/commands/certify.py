@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 from gmpy2 import mpq
 
 from exactbound.bounds import fejer
-from exactbound.bounds.base import Bound, Problem
+from exactbound.bounds.base import Bound, Problem, lines_of
 from exactbound.bounds.bitlength import bits_of
 from exactbound.bounds.guarantees import Guarantee, attempt_order, in_order, survey
 from exactbound.bounds.lower import Reached, farthest_run
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
     from exactbound.volumes.cluster import DaskClient
 
-VERDICT_SHARE = 0.6
+VERDICT_SHARE = 0.3
 VERDICT_SHARE_IN_ORDER = 0.1
 
 
@@ -200,7 +200,7 @@ def _sizes(problem: Problem) -> tuple[int | None, int | None]:
     rank = bit_length = None
     with suppress(NotDecided):
         bit_length = problem.shared(bits_of)
-        rank = problem.system.rank
+        rank = problem.shared(lines_of).rank if problem.has(lines_of) else problem.system.rank
     return rank, bit_length
 
 

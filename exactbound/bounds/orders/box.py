@@ -71,12 +71,8 @@ class Box:
 
 def _proposals(shape: Shape, size: mpq, centre: Vector, work: Work) -> list[Doubles]:
     """Multipliers y ≥ 0 with −Σ y·a near each axis, and then near its opposite."""
-    inner, rank = shape.inner, len(shape.inner.axes)
-    seconds = interior_point.iteration_seconds(len(inner.sides), rank)
-    if not work.affords(2 * rank * interior_point.USUAL_ITERATIONS * seconds):
-        raise NotDecided(
-            f"its {2 * rank:,} linear programs are past the budget; a time limit sets a larger one"
-        )
+    inner = shape.inner
+    interior_point.require_box_in_reach(len(inner.sides), len(inner.axes), work)
     weights, offsets, level = shape.polyhedral(float(size))
     room = weights * (offsets - inner.b + inner.sides @ np.array(centre, np.float64))
     level = max(level, 1.01 * float(np.maximum(-room, 0).sum()))  # it must hold the centre

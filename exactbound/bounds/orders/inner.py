@@ -11,7 +11,7 @@ from flint import fmpz_mat
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Inapplicable, Problem
-from exactbound.bounds.orders.interior_point import iteration_seconds
+from exactbound.bounds.orders.interior_point import iteration_seconds, require_box_in_reach
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import solve
 from exactbound.exact.numbers import Vector
@@ -58,7 +58,17 @@ class InnerRows:
 
     @classmethod
     def of(cls, problem: Problem, work: Work) -> "InnerRows":
-        return problem.shared_as(cls, lambda: cls(problem.system, work))
+        """Every order needs them, so they are sought once, whether or not they are found."""
+
+        def outcome() -> "InnerRows | NotDecided | Inapplicable":
+            try:
+                return cls(problem.system, work)
+            except (NotDecided, Inapplicable) as reason:
+                return reason
+
+        if isinstance(found := problem.shared_as(cls, outcome), Exception):
+            raise found
+        return found
 
     def narrowed(self, x: Vector) -> Vector:
         return tuple(x[column] for column in self.columns)
@@ -127,6 +137,9 @@ def _inner_rows(system: System, work: Work) -> list[int]:
     equal = np.array([system.relations[i] == "=" for i in rows], np.bool_)
     if equal.all():
         return rows
+    width = len(system.matrix.used_columns)
+    if len(rows) > 2 * width:  # then most rows conflict, in a space of nearly this rank
+        require_box_in_reach(len(rows), width // 2, work)
     work.spend(system.matrix.nonzeros * 1e-6)
     matrix = system.matrix.take(rows)
     program = LinearProgram()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exactbound.errors import NotDecided
 from exactbound.matrix.doubles import Doubles
 from exactbound.support.budget import Work
 
@@ -51,6 +52,12 @@ class Iterate(NamedTuple):
 
 def iteration_seconds(rows: int, columns: int) -> float:
     return 1e-4 + rows * (6e-8 + columns**2 * 5e-11)
+
+
+def require_box_in_reach(rows: int, rank: int, work: Work) -> None:
+    """A box takes two programs for each axis."""
+    if not work.affords(2 * rank * USUAL_ITERATIONS * iteration_seconds(rows, rank)):
+        raise NotDecided("its linear programs are past the budget; a time limit sets a larger one")
 
 
 def farthest(B: Doubles, c: Doubles, level: float, e: Doubles, gap: float, work: Work) -> Optimum:

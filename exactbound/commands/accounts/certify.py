@@ -179,9 +179,9 @@ def _weights(result: "CertifyResult", system: System) -> Iterator[str]:
     for name, (low, high) in zip(system.column_names, result.ranges[:SHOWN_LINES]):
         rows.append([name, decimal(low, "down"), decimal(high, "up")])
     further = {
-        "bits": map(str, result.bits) if result.bits else None,
+        "bits": map(str, result.bits[:SHOWN_LINES]) if result.bits else None,
         "needed": map(str, result.needed_bits) if result.needed_bits else None,
-        "last bit": map(shown, result.units) if result.units else None,
+        "last bit": map(shown, result.units[:SHOWN_LINES]) if result.units else None,
     }
     for heading, cells in further.items():
         for row, cell in zip(rows, [heading, *cells] if cells else []):
