@@ -6,6 +6,8 @@ side from every point it has met has therefore met them all, and their greatest 
 bound and attained. A search that stops early proves no bound.
 """
 
+from contextlib import suppress
+
 from exactbound.bounds.base import Bound, Inapplicable, Problem
 from exactbound.errors import NotDecided
 from exactbound.witness import Witness, find_witness
@@ -34,10 +36,11 @@ def witness(problem: Problem) -> Witness:
     """The run that attains the worst case if the orbit closes, else the farthest run found."""
     found = []
     if problem.model.kind == "constant":
-        orbit = problem.shared(_orbit)
-        if orbit.complete:
-            return orbit.farthest
-        found.append(orbit.farthest)
+        with suppress(NotDecided):
+            orbit = problem.shared(_orbit)
+            if orbit.complete:
+                return orbit.farthest
+            found.append(orbit.farthest)
     system, model = problem.system, problem.model
     return farthest(*found, find_witness(system, model, problem.budget, problem.horizon))
 

@@ -93,11 +93,11 @@ def _greatest_norm_squared(chart: Chart, corners: list[Integers]) -> mpq:
 
 
 def _ranges(chart: Chart, corners: list[Integers]) -> tuple[tuple[mpq, mpq], ...]:
-    from exactbound.polytope.vertices import least_values
+    from exactbound.polytope.vertices import minima
 
     forms, denominators = zip(*map(scaled, zip(*chart.basis, chart.start)))
-    lows = least_values(forms, corners)
-    highs = least_values([tuple(-entry for entry in form) for form in forms], corners)
+    lows = minima(forms, corners)
+    highs = minima([tuple(-entry for entry in form) for form in forms], corners)
     return tuple(
         (shorten(low / denominator, "down", BITS), shorten(-high / denominator, "up", BITS))
         for low, high, denominator in zip(lows, highs, denominators)

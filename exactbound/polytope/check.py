@@ -18,7 +18,7 @@ from gmpy2 import mpq
 
 from exactbound.exact.numbers import scaled
 from exactbound.polytope.chart import Chart, Integers, reduced
-from exactbound.polytope.vertices import Polytope, least_values
+from exactbound.polytope.vertices import Polytope, minima
 from exactbound.support.budget import Budget
 
 
@@ -49,7 +49,7 @@ def checked(chart: Chart, radius: int, pieces: Sequence[Piece], budget: Budget) 
             if not _slides_inside(shape, wall, scaled(move)[0]):
                 return None
             landings = _landings(shape.section(wall), [chart.overshoot * d for d in move])
-            if landings and min(least_values(shapes[target].facets, landings)) < 0:
+            if landings and min(minima(shapes[target].facets, landings)) < 0:
                 return None
             corners.update(landings)
     kept = (Piece(shape.needed_facets(), piece.next) for piece, shape in zip(pieces, shapes))

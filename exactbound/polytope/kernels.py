@@ -5,18 +5,18 @@ from numpy.typing import NDArray
 
 from exactbound.support.compiled import kernel
 
-Floats = NDArray[np.float64]
+Doubles = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 GUARD = -1  # in a basis: the side's own half-space, not a facet
 COLD = -2  # in a basis: there is none yet
 MAX_PIVOTS = 60
-LEAST_PIVOT = 1e-9
+MIN_PIVOT = 1e-9
 
 
 @kernel
-def _invert(work: Floats) -> None:
+def _invert(work: Doubles) -> None:
     """Gauss–Jordan on [M | I], in place."""
     n = len(work)
     for k in range(n):
@@ -37,7 +37,7 @@ def _invert(work: Floats) -> None:
 
 @kernel
 def _vertex(
-    normals: Floats, heights: Floats, goal: Floats, basis: Indices, work: Floats, out: Floats
+    normals: Doubles, heights: Doubles, goal: Doubles, basis: Indices, work: Doubles, out: Doubles
 ) -> None:
     """Put the basis's multipliers in out[0], its vertex in out[1] and its inverse in `work`."""
     n = len(goal)
@@ -61,29 +61,29 @@ def _vertex(
 
 
 @kernel
-def _leaving(normals: Floats, entering: int, work: Floats, out: Floats) -> int:
+def _leaving(normals: Doubles, entering: int, work: Doubles, out: Doubles) -> int:
     """The ratio test, which breaks near ties for the larger pivot. −1 if there is no pivot."""
     n = len(work)
-    leaving, least = -1, np.inf
+    leaving, best_ratio = -1, np.inf
     for r in range(n):
         pivot = 0.0
         for c in range(n):
             pivot += normals[c, entering] * work[c, n + r]
         ratio = (max(out[0, r], 0.0) + 1e-15) / pivot
-        if pivot > LEAST_PIVOT and ratio < least:
-            leaving, least = r, ratio
+        if pivot > MIN_PIVOT and ratio < best_ratio:
+            leaving, best_ratio = r, ratio
     return leaving
 
 
 @kernel
 def maximise(
-    normals: Floats,
-    heights: Floats,
-    goals: Floats,
+    normals: Doubles,
+    heights: Doubles,
+    goals: Doubles,
     tolerance: float,
     bases: Indices,
-    weights: Floats,
-    points: Floats,
+    weights: Doubles,
+    points: Doubles,
 ) -> bool:
     """Maximise each goal over {y : y·normals ≤ heights}, by the dual simplex method.
 
@@ -123,13 +123,13 @@ def maximise(
 
 @kernel
 def demands(
-    heights: Floats,
+    heights: Doubles,
     bases: Indices,
-    weights: Floats,
-    constants: Floats,
-    gains: Floats,
+    weights: Doubles,
+    constants: Doubles,
+    gains: Doubles,
     following: Indices,
-    best: Floats,
+    best: Doubles,
     causes: Indices,
 ) -> None:
     """Raise `best` to the height that each move demands, and note the move in `causes`.

@@ -8,7 +8,7 @@ from exactbound.exact.numbers import Vector, scaled
 from exactbound.exact.rounding import log2, to_integer
 from exactbound.polytope.chart import Chart, Integers, identity, orthogonalised, reduced
 from exactbound.polytope.check import Piece
-from exactbound.polytope.kernels import Floats
+from exactbound.polytope.kernels import Doubles
 from exactbound.polytope.policy import Solution
 from exactbound.polytope.template import Walls
 
@@ -33,7 +33,7 @@ def exact_pieces(chart: Chart, walls: Walls, solution: Solution) -> list[Piece]:
     ]
 
 
-def _across(direction: Floats, moves: list[Integers]) -> Vector:
+def _across(direction: Doubles, moves: list[Integers]) -> Vector:
     """A vector close to `direction` that is exactly at right angles to the moves."""
     span, target = orthogonalised(moves), [mpq(entry) for entry in direction.tolist()]
     normal = (mpq(0),) * len(target)
@@ -43,7 +43,7 @@ def _across(direction: Floats, moves: list[Integers]) -> Vector:
     return normal
 
 
-def _copied(solution: Solution) -> Floats:
+def _copied(solution: Solution) -> Doubles:
     """Raise each height to those that are copied to it, which rounding may have left above it."""
     piece, side, direction = np.nonzero(solution.policy.copies)
     target = solution.policy.template.following[piece, side]

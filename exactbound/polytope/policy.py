@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from exactbound.polytope.kernels import COLD, GUARD, Flags, Floats, Indices, demands, maximise
+from exactbound.polytope.kernels import COLD, GUARD, Doubles, Flags, Indices, demands, maximise
 from exactbound.polytope.template import CEILING, Template, Walls
 
 MARGIN = 2.0**-38  # of the template's size: room for rounding, added to each demand
@@ -22,8 +22,8 @@ NO_MOVE = -1
 
 
 def section(
-    walls: Walls, template: Template, piece: int, side: int, goals: Floats, bases: Indices
-) -> tuple[Floats, Floats, bool]:
+    walls: Walls, template: Template, piece: int, side: int, goals: Doubles, bases: Indices
+) -> tuple[Doubles, Doubles, bool]:
     """Maximise each goal over the piece's violated part, slid onto the side's wall.
 
     Returns the multipliers, the best points, and whether the piece has such a part at all.
@@ -53,11 +53,11 @@ class Policy:
 
     template: Template
     bases: Indices
-    weights: Floats
-    constants: Floats
-    gains: Floats
+    weights: Doubles
+    constants: Doubles
+    gains: Doubles
     copies: Flags
-    points: Floats
+    points: Doubles
     reached: Flags
 
     @classmethod
@@ -87,21 +87,21 @@ class Policy:
         return cls(template, bases, weights, constants, gains, copies, points, reached)
 
     @property
-    def floor(self) -> Floats:
+    def floor(self) -> Doubles:
         """The heights before any move: the start in piece 0, and nothing in the others."""
         floor = np.full(self.template.heights.shape, -CEILING)
         floor[0] = MARGIN * self.template.size
         return floor
 
-    def raised(self, heights: Floats, least: Floats, causes: Indices) -> tuple[Floats, Indices]:
-        """The greatest demand on each height and its move, where that is above `least`."""
-        least, causes, following = least.copy(), causes.copy(), self.template.following
+    def raised(self, heights: Doubles, known: Doubles, causes: Indices) -> tuple[Doubles, Indices]:
+        """The greatest demand on each height and its move, where that is above `known`."""
+        known, causes, following = known.copy(), causes.copy(), self.template.following
         demands(
-            heights, self.bases, self.weights, self.constants, self.gains, following, least, causes
+            heights, self.bases, self.weights, self.constants, self.gains, following, known, causes
         )
-        return least, causes
+        return known, causes
 
-    def demanded(self) -> tuple[Floats, Indices]:
+    def demanded(self) -> tuple[Doubles, Indices]:
         heights = self.template.heights
         return self.raised(heights, self.floor, np.full(heights.shape, NO_MOVE))
 
@@ -118,7 +118,7 @@ class Solution(NamedTuple):
     """
 
     policy: Policy
-    heights: Floats
+    heights: Doubles
     causes: Indices
     stuck: Flags
     factors: Any
@@ -142,9 +142,9 @@ def solve(policy: Policy) -> Solution | None:
     for _ in range(MAX_SOLVES):
         if solution is None:
             return None
-        least = solution.heights + MARGIN * policy.template.size / 64
-        causes = np.where(policy.floor > least, NO_MOVE, solution.causes)
-        causes = policy.raised(solution.heights, np.maximum(least, policy.floor), causes)[1]
+        known = solution.heights + MARGIN * policy.template.size / 64
+        causes = np.where(policy.floor > known, NO_MOVE, solution.causes)
+        causes = policy.raised(solution.heights, np.maximum(known, policy.floor), causes)[1]
         causes[stuck] = solution.causes[stuck]
         if np.array_equal(causes, solution.causes):
             return solution

@@ -8,7 +8,7 @@ an artefact of the template, and a facet should cut it off.
 import numpy as np
 from scipy.optimize import nnls
 
-from exactbound.polytope.kernels import COLD, Flags, Floats, Indices
+from exactbound.polytope.kernels import COLD, Doubles, Flags, Indices
 from exactbound.polytope.policy import NO_MOVE, Policy, Solution, section
 from exactbound.polytope.template import CEILING, Walls, unit
 
@@ -18,7 +18,7 @@ NEIGHBOURS = 120  # how many points a cut is fitted to
 SAME = 1 - 1e-13  # the cosine above which two directions are one
 
 
-def farthest(walls: Walls, policy: Policy) -> tuple[Floats, float]:
+def farthest(walls: Walls, policy: Policy) -> tuple[Doubles, float]:
     """A few of the points where jumps begin or end that are farthest out, and their distance."""
     template, found = policy.template, [np.zeros((1, walls.rank))]
     distances = np.linalg.norm(policy.points - walls.origin, axis=-1) * policy.reached[..., None]
@@ -35,14 +35,14 @@ def farthest(walls: Walls, policy: Policy) -> tuple[Floats, float]:
     return points, float(np.linalg.norm(points[0] - walls.origin))
 
 
-def _outermost(points: Floats, origin: Floats) -> Floats:
+def _outermost(points: Doubles, origin: Doubles) -> Doubles:
     return points[np.argsort(-np.linalg.norm(points - origin, axis=1))[:6]]
 
 
-def importance(walls: Walls, solution: Solution) -> Floats:
+def importance(walls: Walls, solution: Solution) -> Doubles:
     """How much each height matters in itself to the bound."""
     distances = np.maximum(solution.heights - solution.template.directions @ walls.origin, 0)
-    weights: Floats = (distances / (distances.max() or 1)) ** SHARPNESS
+    weights: Doubles = (distances / (distances.max() or 1)) ** SHARPNESS
     weights[:, : 2 * walls.rank] += NEGLIGIBLE  # the ranges of the coordinates matter a little
     return weights
 
@@ -54,7 +54,7 @@ def in_use(policy: Policy) -> Flags:
     return used
 
 
-def outward(walls: Walls, policy: Policy, points: Floats) -> Floats:
+def outward(walls: Walls, policy: Policy, points: Doubles) -> Doubles:
     """The directions of the farthest points, where the template has none close by."""
     directions = walls.snapped(points - walls.origin)
     known = np.vstack([policy.template.directions, directions])
@@ -63,8 +63,8 @@ def outward(walls: Walls, policy: Policy, points: Floats) -> Floats:
 
 
 def cuts(
-    walls: Walls, solution: Solution, policy: Policy, weights: Floats | Flags, quota: int
-) -> Floats:
+    walls: Walls, solution: Solution, policy: Policy, weights: Doubles | Flags, quota: int
+) -> Doubles:
     """At most `quota` new directions, to lower the weighted sum of the heights."""
     sources = policy.sources(solution.causes)
     flow = solution.factors.solve(weights.ravel() / (weights.sum() or 1), "T").reshape(
@@ -89,7 +89,7 @@ def cuts(
 
 def _deepest_cuts(
     walls: Walls, policy: Policy, piece: int, side: int, places: Indices, closed: bool
-) -> tuple[Floats, Floats]:
+) -> tuple[Doubles, Doubles]:
     """For the point that answers each of these directions, the best of four cuts and its depth.
 
     The last two are at right angles to the side, and to the flat of a zigzag between it and other
@@ -114,7 +114,7 @@ def _deepest_cuts(
     return options[best], depths[best]
 
 
-def _reached_otherwise(walls: Walls, policy: Policy, piece: int, side: int) -> Floats:
+def _reached_otherwise(walls: Walls, policy: Policy, piece: int, side: int) -> Doubles:
     """Points that moves bring into the piece, but for its own moves on this side's wall."""
     others = policy.reached[piece] & (walls.planes != walls.planes[side])
     enters = policy.template.following == piece
@@ -129,20 +129,20 @@ def _reached_otherwise(walls: Walls, policy: Policy, piece: int, side: int) -> F
     return cloud[np.unique(keys.round(11), return_index=True)[1]]
 
 
-def _separating(cloud: Floats, rays: Floats, point: Floats, guess: Floats) -> Floats:
+def _separating(cloud: Doubles, rays: Doubles, point: Doubles, guess: Doubles) -> Doubles:
     """The direction to the point from the nearest one in the cloud's hull, swept along `rays`."""
     count = min(NEIGHBOURS, len(cloud))
     spokes = cloud[np.argpartition(cloud @ -guess, count - 1)[:count]] - point
     spokes /= abs(spokes).max() or 1
     columns = np.vstack([np.vstack([spokes, rays]).T, np.arange(count + len(rays)) < count])
     try:
-        gap: Floats = -columns[:-1] @ nnls(columns, np.eye(len(columns))[-1])[0]
+        gap: Doubles = -columns[:-1] @ nnls(columns, np.eye(len(columns))[-1])[0]
     except RuntimeError:  # it did not converge
         return np.zeros_like(point)
     return unit(gap) * (np.linalg.norm(gap) > 1e-7)
 
 
-def _unknown(walls: Walls, known: Floats, options: Floats) -> Flags:
+def _unknown(walls: Walls, known: Doubles, options: Doubles) -> Flags:
     """Whether each option is new, or at right angles to more sides than its twin."""
     right = [(walls.cosines(directions) == 0).sum(axis=0) for directions in (known, options)]
     twins = (options @ known.T > SAME) & (right[1][:, None] <= right[0])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from exactbound.polytope import refine
-from exactbound.polytope.kernels import Flags, Floats
+from exactbound.polytope.kernels import Doubles, Flags
 from exactbound.polytope.policy import Policy, Solution, solve
 from exactbound.polytope.template import Template, Walls
 from exactbound.support.budget import Work
@@ -16,20 +16,20 @@ GAIN = 1.004
 UNION_GAIN = 1.01  # less is not worth the longer certificate
 MAX_ROUNDS = 100
 IDLE_ROUNDS = 3  # a direction that is of no use for so long is dropped
-# By rank, the facets that can be checked in about ten seconds. Closing may need STRETCH times more.
+# By rank, the facets that can be checked in about ten seconds.
 MAX_FACETS = {1: 4000, 2: 4000, 3: 2500, 4: 1000, 5: 420, 6: 200}
-STRETCH = 1.5
+CLOSING_FACTOR = 1.5  # so many times more may be needed to close the pieces at all
 FULL_SECONDS = 24  # a smaller allowance buys fewer facets
 
 
-class Proposal(NamedTuple):
+class Candidate(NamedTuple):
     """Heights that seem invariant, and an estimate of the bound that they would prove."""
 
     solution: Solution
     distance: float
 
 
-def propose(walls: Walls, work: Work) -> list[Proposal]:
+def propose(walls: Walls, work: Work) -> list[Candidate]:
     """One convex piece, if one is found; and before it a union, if that is clearly better."""
     convex = _shrink(walls, _close(walls, work), work)
     if convex is None:
@@ -61,7 +61,7 @@ def _close(walls: Walls, work: Work) -> Solution | None:
     return None
 
 
-def _shrink(walls: Walls, solution: Solution | None, work: Work) -> Proposal | None:
+def _shrink(walls: Walls, solution: Solution | None, work: Work) -> Candidate | None:
     """Add directions to invariant pieces for as long as the bound falls."""
     best, distances = None, list[float]()
     while solution and not solution.stuck.any() and len(distances) < MAX_ROUNDS:
@@ -70,8 +70,8 @@ def _shrink(walls: Walls, solution: Solution | None, work: Work) -> Proposal | N
         weights = refine.importance(walls, solution)
         used = refine.in_use(policy) | (weights.max(axis=0) > 0.3)
         limit = _facet_limit(walls, work) // len(weights)
-        if used.sum() <= STRETCH * limit:
-            best = Proposal(solution, distance)
+        if used.sum() <= CLOSING_FACTOR * limit:
+            best = Candidate(solution, distance)
         distances.append(distance)
         if len(distances) > PATIENCE and distances[-PATIENCE - 1] <= GAIN * distance:
             break
@@ -82,7 +82,7 @@ def _shrink(walls: Walls, solution: Solution | None, work: Work) -> Proposal | N
     return best
 
 
-def _renewed(template: Template, used: Flags, added: Floats) -> Template:
+def _renewed(template: Template, used: Flags, added: Doubles) -> Template:
     idle = np.where(used, 0, template.idle + 1)
     return replace(template, idle=idle).changed(idle < IDLE_ROUNDS, added)
 

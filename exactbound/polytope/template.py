@@ -9,7 +9,7 @@ from gmpy2 import mpq
 from exactbound.exact.linear import dot, norm_squared
 from exactbound.exact.rounding import sqrt
 from exactbound.polytope.chart import Chart
-from exactbound.polytope.kernels import COLD, GUARD, Flags, Floats, Indices
+from exactbound.polytope.kernels import COLD, GUARD, Doubles, Flags, Indices
 
 CEILING = 2.0**20  # every height starts here; past it a float cannot tell a contraction
 FAR = mpq(10**30)  # stands for any greater length
@@ -23,11 +23,11 @@ class Walls:
     A coordinate z_i is units[i] times the chart's y_i. At `origin`, |x| has its least, `altitude`.
     """
 
-    normals: Floats
-    offsets: Floats
-    steps: Floats
-    units: Floats
-    origin: Floats
+    normals: Doubles
+    offsets: Doubles
+    steps: Doubles
+    units: Doubles
+    origin: Doubles
     altitude: float
 
     @classmethod
@@ -58,7 +58,7 @@ class Walls:
         return len(self.units)
 
     @property
-    def generic(self) -> Floats:
+    def generic(self) -> Doubles:
         """A direction in no special position, along which distinct points differ."""
         return np.array([(i + np.pi) ** 0.5 for i in range(self.rank)])
 
@@ -69,24 +69,24 @@ class Walls:
         planes = np.column_stack([self.normals, self.offsets]) * signs
         return np.unique(planes.round(12), axis=0, return_inverse=True)[1].ravel()
 
-    def cosines(self, directions: Floats) -> Floats:
+    def cosines(self, directions: Doubles) -> Doubles:
         """One row a side, one column a direction."""
         cosines = self.normals @ directions.T
         return np.where(abs(cosines) < RIGHT_ANGLE, 0.0, cosines)
 
-    def flattened(self, vectors: Floats, sides: Flags) -> Floats:
+    def flattened(self, vectors: Doubles, sides: Flags) -> Doubles:
         """Each vector without its part in the span of the sides marked in its row."""
         spans = sides[:, :, None] * self.normals
         along = np.linalg.pinv(spans, 1e-10) @ (spans @ vectors[:, :, None])
         return vectors - along[:, :, 0]
 
-    def snapped(self, vectors: Floats) -> Floats:
+    def snapped(self, vectors: Doubles) -> Doubles:
         """Unit vectors, at right angles to each side to which they nearly are."""
         directions = unit(vectors)
         return unit(self.flattened(directions, abs(directions @ self.normals.T) < 1e-8))
 
 
-def unit(vectors: Floats) -> Floats:
+def unit(vectors: Doubles) -> Doubles:
     lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
     return vectors / np.where(lengths > 0, lengths, 1.0)
 
@@ -100,8 +100,8 @@ class Template:
     the rounds for which each direction has been of no use.
     """
 
-    directions: Floats
-    heights: Floats
+    directions: Doubles
+    heights: Doubles
     following: Indices
     bases: Indices
     idle: Indices
@@ -121,7 +121,7 @@ class Template:
         """The half-width of a cube that holds all pieces."""
         return max(float(self.heights[:, : 2 * self.directions.shape[1]].max()), 2.0**-60)
 
-    def changed(self, kept: Flags, added: Floats) -> "Template":
+    def changed(self, kept: Flags, added: Doubles) -> "Template":
         pieces, sides, _, rank = self.bases.shape
         places = np.append(np.where(kept, np.cumsum(kept) - 1, COLD), [COLD, GUARD])
         bases = places[self.bases[:, :, kept]]

@@ -73,20 +73,20 @@ def _clipped(vertices: Vertices, label: int, facet: Integers) -> Vertices:
     return kept
 
 
-def least_values(forms: Sequence[Integers], points: Sequence[Integers]) -> list[mpq]:
+def minima(forms: Sequence[Integers], points: Sequence[Integers]) -> list[mpq]:
     """The exact least value of each c·(y, 1) over the points.
 
-    Floats discard the points that cannot attain it. Each form is scaled into [−1, 1] and each
+    Doubles discard the points that cannot attain it. Each form is scaled into [−1, 1] and each
     quotient is correctly rounded, so a sum of at most 16 products is off by under
     2⁻⁴⁸·(1 + Σ|y_i|). The allowance is twice that, which covers its own rounding.
     """
     ys = np.array([[entry / point[-1] for entry in point] for point in points])
     allowance = 2.0**-47 * abs(ys).sum(axis=1)
-    least = []
+    found = []
     for form in forms:
         size = max(map(abs, form)) or 1
         values = ys @ [entry / size for entry in form]
         places = np.flatnonzero(values - allowance <= (values + allowance).min()).tolist()
         rivals = (points[i] for i in places)
-        least.append(min(mpq(sum(map(mul, form, point)), point[-1]) for point in rivals))
-    return least
+        found.append(min(mpq(sum(map(mul, form, point)), point[-1]) for point in rivals))
+    return found

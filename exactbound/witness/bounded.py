@@ -10,8 +10,8 @@ from gmpy2 import mpq
 from exactbound.errors import InputError
 from exactbound.witness.climb import Climb
 from exactbound.witness.run import Block, Move, Witness, farthest
-from exactbound.witness.scene import Floats, Scene
 from exactbound.witness.seeds import seeds
+from exactbound.witness.space import Doubles, SearchSpace
 from exactbound.witness.walk import walks
 
 CLIMBS = 14
@@ -21,64 +21,64 @@ PATIENCE = 7  # idle rounds allowed to the leading climb; the others get fewer
 APART = 0.1  # points nearer than this, relative to their norm, count as one
 
 
-def climbs(scene: Scene) -> Iterator[Witness]:
-    seconds = scene.work.budget.seconds
-    if scene.system.dimension > LOW_DIMENSION:  # there a climb may see too few sides at once
-        whole, scene.work = scene.work, scene.work.share(1 / 5)
-        yield from walks(scene)
-        scene.work = whole
-    field = _field(scene)
-    while scene.work.spent < 0.8 * seconds and (active := _active(field)):
+def climbs(space: SearchSpace) -> Iterator[Witness]:
+    seconds = space.work.budget.seconds
+    if space.system.dimension > LOW_DIMENSION:  # there a climb may see too few sides at once
+        whole, space.work = space.work, space.work.share(1 / 5)
+        yield from walks(space)
+        space.work = whole
+    population = _population(space)
+    while space.work.spent < 0.8 * seconds and (active := _active(population)):
         for climb in active:
             climb.advance()
         yield from (climb.best for climb in active)
-        field = _distinct(scene, field)
-    for climb in field[:FINALISTS]:
+        population = _distinct(space, population)
+    for climb in population[:FINALISTS]:
         climb.release()
-        while climb.idle < PATIENCE and not scene.finished():
+        while climb.idle < PATIENCE and not space.finished():
             climb.advance()
-        yield _snapped(scene, climb.best)
+        yield _snapped(space, climb.best)
 
 
-def _field(scene: Scene) -> list[Climb]:
+def _population(space: SearchSpace) -> list[Climb]:
     """A climb from each of the best seeds that lie in different directions."""
-    seconds = scene.work.budget.seconds
-    field: list[Climb] = []
-    headings: list[Floats] = []
-    for seed in seeds(scene, seconds / 4)[: 10 * CLIMBS]:
+    seconds = space.work.budget.seconds
+    population: list[Climb] = []
+    headings: list[Doubles] = []
+    for seed in seeds(space, seconds / 4)[: 10 * CLIMBS]:
         heading = seed.z / (np.linalg.norm(seed.z) or 1)
         if all(_apart(heading, other) for other in headings):
             headings.append(heading)
-            field.append(Climb(scene, seed))
-        if len(field) == CLIMBS or scene.work.spent > 0.6 * seconds or scene.finished():
+            population.append(Climb(space, seed))
+        if len(population) == CLIMBS or space.work.spent > 0.6 * seconds or space.finished():
             break
-    return sorted(field, key=lambda climb: -climb.best.norm_squared)
+    return sorted(population, key=lambda climb: -climb.best.norm_squared)
 
 
-def _apart(point: Floats, other: Floats) -> bool:
+def _apart(point: Doubles, other: Doubles) -> bool:
     return bool(np.linalg.norm(point - other) > APART * np.linalg.norm(point))
 
 
-def _active(field: list[Climb]) -> list[Climb]:
-    if not field or field[0].scene.finished():
+def _active(population: list[Climb]) -> list[Climb]:
+    if not population or population[0].space.finished():
         return []
-    top = field[0].best.norm_squared or 1
-    return [c for c in field if c.idle <= PATIENCE * (c.best.norm_squared / top) ** 2]
+    top = population[0].best.norm_squared or 1
+    return [c for c in population if c.idle <= PATIENCE * (c.best.norm_squared / top) ** 2]
 
 
-def _distinct(scene: Scene, field: list[Climb]) -> list[Climb]:
+def _distinct(space: SearchSpace, population: list[Climb]) -> list[Climb]:
     """The climbs from best to worst, without those that have met a better one."""
-    kept: list[tuple[Climb, Floats]] = []
-    for climb in sorted(field, key=lambda climb: -climb.best.norm_squared):
-        point = scene.place(climb.best.x)
+    kept: list[tuple[Climb, Doubles]] = []
+    for climb in sorted(population, key=lambda climb: -climb.best.norm_squared):
+        point = space.in_units(climb.best.x)
         if all(_apart(point, other) for _, other in kept):
             kept.append((climb, point))
     return [climb for climb, _ in kept]
 
 
-def _snapped(scene: Scene, witness: Witness) -> Witness:
+def _snapped(space: SearchSpace, witness: Witness) -> Witness:
     """Try the nearest simple fractions of U as sizes: a small worst case is often exactly there."""
-    bound = scene.model.step_bound
+    bound = space.model.step_bound
 
     def simple(move: Move) -> Move:
         assert move.size is not None  # only a projection has none
@@ -89,7 +89,7 @@ def _snapped(scene: Scene, witness: Witness) -> Witness:
         Block(b.repeat, tuple(m for m in map(simple, b.moves) if m.size)) for b in witness.run
     )
     with suppress(InputError):
-        snapped = scene.replay(tuple(block for block in blocks if block.moves))
-        if snapped.steps <= scene.horizon:
+        snapped = space.replay(tuple(block for block in blocks if block.moves))
+        if snapped.steps <= space.horizon:
             return farthest(snapped, witness)
     return witness

@@ -12,15 +12,15 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound.errors import InputError
-from exactbound.witness.beam import Path, Shape, beam, bounded_moves
+from exactbound.witness.beam import BeamPath, BeamSize, beam, bounded_moves
 from exactbound.witness.run import Block, Run, Witness
-from exactbound.witness.scene import Floats, Scene, View, Word
 from exactbound.witness.seeds import Seed
-from exactbound.witness.sizes import Plan, best_sizes, exact_run
+from exactbound.witness.sizes import Pattern, best_sizes, exact_run
+from exactbound.witness.space import Doubles, SearchSpace, View, Word
 
 MAX_REPEAT = 10**26  # past this, rounding in the singular values would spoil the LP
-NEIGHBOURS = 8
-STRANGERS = 4
+NEAR_SIDES = 8
+DISTANT_SIDES = 4
 LOOPS = 3
 CELLS = (-6, -2)  # the range of log₂ of the size of a cell, which is drawn anew each round
 WIDTH = 100  # with up to 15 sides in view; it grows as the climb stalls
@@ -35,13 +35,13 @@ class Climb:
     direction, which it would otherwise leave for whichever gains fastest at first.
     """
 
-    def __init__(self, scene: Scene, seed: Seed) -> None:
-        self.scene, self.seed = scene, seed
-        self.best = self.base = start = scene.replay(())
+    def __init__(self, space: SearchSpace, seed: Seed) -> None:
+        self.space, self.seed = space, seed
+        self.best = self.base = start = space.replay(())
         self.behind = 3 * seed.z * (1 + 10 / (np.linalg.norm(seed.z) or 1))
         self.idle = 0
         view = self._view(start)
-        self._try_seed(start, view, Path((), np.zeros(0)))
+        self._try_seed(start, view, BeamPath((), np.zeros(0)))
         if not self.base.steps:  # the seed's sides are not yet violated, so go where they are
             _, approach = self._beam(start, view, 4 * len(seed.sides))
             self._try_seed(start, view, approach)
@@ -52,39 +52,39 @@ class Climb:
 
     def advance(self) -> None:
         """One round."""
-        random, record = self.scene.random, self.best.norm_squared
+        random, record = self.space.random, self.best.norm_squared
         depth = int(random.integers(DEPTH // 2, DEPTH)) + 2 * len(self.seed.sides)
         run = self.best.run if random.random() < 0.5 else self.base.run
-        anchor = self.scene.replay(_backed_up(run, int(random.integers(depth))))
+        anchor = self.space.replay(_backed_up(run, int(random.integers(depth))))
         view = self._view(anchor)
         farthest, longest = self._beam(anchor, view, depth)
-        self._try(anchor, view, Plan(farthest.word), farthest.points(view)[-1])
+        self._try(anchor, view, Pattern(farthest.word), farthest.points(view)[-1])
         # A step adds about one squared unit to |x|², so a useful cycle is about this long.
         repeat = int(((view.x - self.behind) ** 2).sum() / 50)
         for first, last in _loops(view, longest):
-            plan = Plan(longest.word[:first], longest.word[first:last], repeat)
-            self._try(anchor, view, plan, longest.points(view)[-1])
+            pattern = Pattern(longest.word[:first], longest.word[first:last], repeat)
+            self._try(anchor, view, pattern, longest.points(view)[-1])
         self.idle = 0 if self.best.norm_squared > record * PROGRESS else self.idle + 1
 
     def _view(self, anchor: Witness) -> View:
         """The nearest sides, and a few of the next: a short step on a far side can steer."""
-        ranked = self.scene.nearest(anchor.x, NEIGHBOURS + 3 * STRANGERS, self.seed.sides)
-        near = len(self.seed.sides) + NEIGHBOURS
-        strangers = self.scene.random.permutation(ranked[near:])[:STRANGERS].tolist()
-        view = self.scene.view(anchor.x, (*ranked[:near], *strangers))
+        ranked = self.space.nearest(anchor.x, NEAR_SIDES + 3 * DISTANT_SIDES, self.seed.sides)
+        near = len(self.seed.sides) + NEAR_SIDES
+        distant = self.space.random.permutation(ranked[near:])[:DISTANT_SIDES].tolist()
+        view = self.space.view(anchor.x, (*ranked[:near], *distant))
         return view._replace(x=view.x + self.behind)
 
     def _height(self, witness: Witness) -> float:
-        return float(((self.scene.place(witness.x) + self.behind) ** 2).sum())
+        return float(((self.space.in_units(witness.x) + self.behind) ** 2).sum())
 
-    def _beam(self, anchor: Witness, view: View, depth: int) -> tuple[Path, Path]:
-        scene = self.scene
+    def _beam(self, anchor: Witness, view: View, depth: int) -> tuple[BeamPath, BeamPath]:
+        space = self.space
         width = WIDTH * max(1, self.idle - 2) * 15**3 // max(15, len(view.sides)) ** 3 + 2
-        cell = 2 ** scene.random.uniform(*CELLS)
-        shape = Shape(width, min(depth, scene.horizon - anchor.steps), cell)
-        return beam(scene, view, bounded_moves(scene.single_steps), shape)
+        cell = 2 ** space.random.uniform(*CELLS)
+        size = BeamSize(width, min(depth, space.horizon - anchor.steps), cell)
+        return beam(space, view, bounded_moves(space.single_steps), size)
 
-    def _try_seed(self, start: Witness, view: View, entry: Path) -> None:
+    def _try_seed(self, start: Witness, view: View, entry: BeamPath) -> None:
         """Cycle through the seed's sides, each time taking the most violated that is left."""
         count, weights = len(self.seed.sides), self.seed.weights
         repeat = min(MAX_REPEAT, (weights / (view.full[:count] + 1e-60)).max() / 2)
@@ -94,21 +94,21 @@ class Climb:
             side = min((s for s in range(count) if s not in cycle), key=slack.__getitem__)
             slack = slack + view.normals @ view.normals[side] * (weights[side] / max(1, repeat))
             cycle.append(side)
-        self._try(start, view, Plan(entry.word, tuple(cycle), int(repeat)), self.behind)
+        self._try(start, view, Pattern(entry.word, tuple(cycle), int(repeat)), self.behind)
 
-    def _try(self, anchor: Witness, view: View, plan: Plan, toward: Floats) -> None:
-        """Size the plan, and keep the run if it is legal and sets a record."""
-        scene = self.scene
-        room = scene.horizon - anchor.steps - len(plan.entry)
-        most = min(MAX_REPEAT, room // len(plan.cycle)) if plan.cycle else 1
-        needed = self._height(self.base if plan.cycle else self.best) - self._height(anchor)
-        if most < 1 or not (sized := best_sizes(scene, view, plan, toward, most, needed)):
+    def _try(self, anchor: Witness, view: View, pattern: Pattern, toward: Doubles) -> None:
+        """Size the pattern, and keep the run if it is legal and sets a record."""
+        space = self.space
+        room = space.horizon - anchor.steps - len(pattern.entry)
+        most = min(MAX_REPEAT, room // len(pattern.cycle)) if pattern.cycle else 1
+        needed = self._height(self.base if pattern.cycle else self.best) - self._height(anchor)
+        if most < 1 or not (sized := best_sizes(space, view, pattern, toward, most, needed)):
             return
         with suppress(InputError):
-            found = scene.replay(exact_run(scene, view, sized), anchor)
-            if found.steps <= scene.horizon:
+            found = space.replay(exact_run(space, view, sized), anchor)
+            if found.steps <= space.horizon:
                 self.best = max(self.best, found, key=self._height)
-                self.base = found if plan.cycle else self.base
+                self.base = found if pattern.cycle else self.base
 
 
 def _backed_up(run: Run, count: int) -> Run:
@@ -125,8 +125,8 @@ def _backed_up(run: Run, count: int) -> Run:
     return tuple(blocks)
 
 
-def _loops(view: View, path: Path) -> Iterator[tuple[int, int]]:
-    """Stretches of the path that gain distance and leave the slacks nearly as they found them."""
+def _loops(view: View, path: BeamPath) -> Iterator[tuple[int, int]]:
+    """Parts of the path that gain distance and leave the slacks nearly as they found them."""
     word, points = np.array(path.word, np.intp), path.points(view)[1:]
     slacks, heights = points @ view.normals[np.unique(word)].T, (points**2).sum(axis=1)
     first, last = np.nonzero(np.triu(word[:, None] == word, 2))

@@ -15,7 +15,7 @@ SHORT = 12  # a block of its own must save half as many moves as this
 
 
 def written_out(model: StepModel, sides: Sequence[int]) -> Run:
-    """Full steps on these sides in turn. Stretches that repeat become blocks."""
+    """Full steps on these sides in turn. Parts that repeat become blocks."""
     if model.kind == "projection":
         return (Block(1, tuple(Move(side, None) for side in sides)),) if sides else ()
     blocks = []

@@ -1,45 +1,63 @@
 """The inner loop of the orbit search, written once to run both as plain Python and compiled.
 
-As plain Python it works on lists, whose integers cannot overflow. Compiled, it works on 64-bit
-arrays, and gives up at the first state with an entry past `reach`.
+As plain Python it works on lists, whose integers cannot overflow. Compiled, each list is a NumPy
+array, and it gives up at the first state with an entry past `safe_size`.
 """
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
-
-Place = tuple[int, int, int, int, bool]
+from typing import NamedTuple
 
 
-def expand(
-    rows: Any,
-    thresholds: Any,
-    steps: Any,
-    weights: Any,
-    shifts: Any,
-    points: Any,
-    parents: Any,
-    sides: Any,
-    table: Any,
-    reach: int,
-    stop: int,
-    done: int,
-    count: int,
-    level_end: int,
-    depth: int,
-) -> Place:
-    """Add the successors of the states from `done` to `stop`. True means that it had to give up.
+class Transitions(NamedTuple):
+    """Side s is violated at p if rows[s]·p ≤ thresholds[s], and then leads to p + steps[s].
 
-    `table` holds each state's number plus one, at or after the hash weights·p. It is under half
-    full and of prime size, so quadratic probing ends.
+    The hash of p is weights·p, to which side s adds shifts[s]. A `safe_size` of 0 sets no limit.
     """
+
+    rows: list[tuple[int, ...]]
+    thresholds: list[int]
+    steps: list[tuple[int, ...]]
+    weights: list[int]
+    shifts: list[int]
+    safe_size: int
+
+
+class Visited(NamedTuple):
+    """The states' entries end to end, and for each state the state and the side that led to it.
+
+    `table` holds each state's number plus one, at or after its hash. It is under half full and
+    of prime size, so quadratic probing ends.
+    """
+
+    points: list[int]
+    parents: list[int]
+    sides: list[int]
+    table: list[int]
+
+
+class Frontier(NamedTuple):
+    """Of the `found` states, the first `done` are expanded. A level ends at state `level_end`."""
+
+    done: int
+    found: int
+    level_end: int
+    levels_left: int
+    gave_up: bool
+
+
+def expand(transitions: Transitions, visited: Visited, frontier: Frontier, stop: int) -> Frontier:
+    """Add the successors of the frontier's states, up to the one numbered `stop`."""
+    rows, thresholds, steps, weights, shifts, safe_size = transitions
+    points, parents, sides, table = visited
+    done, found, level_end, levels_left, _ = frontier
     n, slots = len(weights), len(table)
     waiting, ahead = thresholds.copy(), thresholds.copy()
-    while done < min(stop, count) and depth > 0:
+    while done < min(stop, found) and levels_left > 0:
         here, key = done * n, 0
         for i in range(n):
-            if reach and abs(points[here + i]) > reach:
-                return done, count, level_end, depth, True
+            if safe_size and abs(points[here + i]) > safe_size:
+                return Frontier(done, found, level_end, levels_left, True)
             key = (key + points[here + i] % slots * weights[i]) % slots
         violated = 0
         for side in range(len(thresholds)):
@@ -56,36 +74,38 @@ def expand(
         for j in range(violated):
             side = waiting[j]
             for i in range(n):
-                points[count * n + i] = points[here + i] + steps[side][i]
+                points[found * n + i] = points[here + i] + steps[side][i]
             slot, stride = (key + shifts[side]) % slots, 1
             while table[slot]:
                 other, same = (table[slot] - 1) * n, 0
-                while same < n and points[other + same] == points[count * n + same]:
+                while same < n and points[other + same] == points[found * n + same]:
                     same += 1
                 if same == n:
                     break
                 slot, stride = (slot + stride) % slots, stride + 2
             if table[slot]:
                 continue
-            if count == len(parents):
-                return done, count, level_end, depth, True
-            parents[count], sides[count], table[slot] = done, side, count + 1
-            count += 1
+            if found == len(parents):
+                return Frontier(done, found, level_end, levels_left, True)
+            parents[found], sides[found], table[slot] = done, side, found + 1
+            found += 1
         done += 1
         if done == level_end:
-            level_end, depth = count, depth - 1
-    return done, count, level_end, depth, False
+            level_end, levels_left = found, levels_left - 1
+    return Frontier(done, found, level_end, levels_left, False)
 
 
-def compiled_expand(*arguments: Any) -> Place:
+def compiled_expand(
+    transitions: Transitions, visited: Visited, frontier: Frontier, stop: int
+) -> Frontier:
     from exactbound.support.compiled import announcing
 
     with announcing():
-        return _kernel()(*arguments)
+        return _kernel()(transitions, visited, frontier, stop)
 
 
 @cache
-def _kernel() -> Callable[..., Place]:
+def _kernel() -> Callable[[Transitions, Visited, Frontier, int], Frontier]:
     from exactbound.support.compiled import kernel
 
     return kernel(expand)

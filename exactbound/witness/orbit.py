@@ -5,26 +5,30 @@ a side is violated exactly when the product of its numerators with p is at most 
 threshold. So the search needs integers alone.
 
 A short search in plain Python settles small orbits without loading Numba. A larger orbit is
-searched again in compiled code, within a `reach` that keeps every sum and product below 2⁶³.
-An orbit that leaves that reach goes back to plain Python.
+searched again in compiled code, while a `safe_size` keeps every sum and product below 2⁶³.
+An orbit that grows past that size goes back to plain Python.
 """
 
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import lcm
+from operator import mul
 from typing import Any, NamedTuple
 
 import numpy as np
 from gmpy2 import mpq, next_prime
+from numpy.typing import NDArray
 
 from exactbound.exact.numbers import scaled
 from exactbound.exact.rounding import to_integer
+from exactbound.matrix.dense import multiple
 from exactbound.steps import StepModel
-from exactbound.support.budget import NUMBA_SECONDS, SLICE_SECONDS, Budget, progress
+from exactbound.support.budget import NUMBA_SECONDS, SLICE_SECONDS, Budget, progress, watched
 from exactbound.system import System
 from exactbound.witness.compress import written_out
-from exactbound.witness.expand import Place, compiled_expand, expand
+from exactbound.witness.expand import Frontier, Transitions, Visited, compiled_expand, expand
 from exactbound.witness.run import Witness, replay
 
 MAX_STATES = 20_000_000
@@ -47,7 +51,8 @@ class Orbit:
     farthest: Witness
 
 
-class Lattice(NamedTuple):
+@dataclass(frozen=True)
+class IntegerSteps:
     """Side s is violated at p if rows[s]·p ≤ thresholds[s], and then leads to p + steps[s]."""
 
     dimension: int
@@ -56,8 +61,8 @@ class Lattice(NamedTuple):
     thresholds: list[int]
     steps: list[tuple[int, ...]]
 
-    @property
-    def reach(self) -> int:
+    @cached_property
+    def safe_size(self) -> int:
         """If no entry of p is past this, rows·p and p + steps are below 2⁶². May be negative."""
         longest = max((sum(map(abs, step)) for step in self.steps), default=1)
         return (WORD - 1) // longest - longest
@@ -76,88 +81,96 @@ class Tree(NamedTuple):
 
     complete: bool
     closed: bool
-    points: Any
-    parents: Any
-    sides: Any
+    points: NDArray[Any]
+    parents: list[int]
+    sides: list[int]
 
 
 def search(system: System, model: StepModel, budget: Budget, horizon: int | None = None) -> Orbit:
     """Visit the states within `horizon` steps of the start, or as many as the budget allows."""
-    lattice = _lattice(system, model)
+    system.matrix.require_dense_size()
+    grid = _integer_steps(system, model)
     depth = MAX_STATES + 1 if horizon is None else min(horizon, MAX_STATES + 1)
-    tree = _explore(lattice, depth, budget)
+    tree = _explore(grid, depth, budget)
     ends = zip(model.start, tree.points.min(axis=0).tolist(), tree.points.max(axis=0).tolist())
-    ranges = tuple((x + lattice.spacing * low, x + lattice.spacing * high) for x, low, high in ends)
-    path = _path(tree, _farthest(tree.points, [x / lattice.spacing for x in model.start]))
+    ranges = tuple((x + grid.spacing * low, x + grid.spacing * high) for x, low, high in ends)
+    path = _path(tree, _farthest(tree.points, [x / grid.spacing for x in model.start]))
     witness = replay(system, model, written_out(model, path))
     return Orbit(tree.complete, None if tree.closed else horizon, len(tree.points), ranges, witness)
 
 
-def _lattice(system: System, model: StepModel) -> Lattice:
+def _integer_steps(system: System, model: StepModel) -> IntegerSteps:
     sides = system.sides if model.step_bound else ()
     common = lcm(*(side.denominator for side in sides))
     spacing = (model.step_bound or mpq(1)) / common
-    thresholds = []
-    for side in sides:
+    rows, thresholds, steps = [], [], []
+    for side in watched(sides, "preparing the search of the orbit"):
         tie = -side.slack(model.start) * side.denominator / spacing
+        rows.append(side.numerators)
         thresholds.append(to_integer(tie, "down") if side.strict else to_integer(tie, "up") - 1)
-    steps = [
-        tuple(entry * (common // side.denominator) for entry in side.numerators) for side in sides
-    ]
-    return Lattice(
-        system.dimension, spacing, [side.numerators for side in sides], thresholds, steps
-    )
+        steps.append(multiple(side.numerators, common // side.denominator))
+    return IntegerSteps(system.dimension, spacing, rows, thresholds, steps)
 
 
-def _explore(lattice: Lattice, depth: int, budget: Budget) -> Tree:
-    tree = _grow(lattice, depth, budget.at_most(PLAIN_SECONDS))
+def _explore(grid: IntegerSteps, depth: int, budget: Budget) -> Tree:
+    tree = _grow(grid, depth, budget.at_most(PLAIN_SECONDS))
     if tree.complete or budget.seconds <= PLAIN_SECONDS or budget.expired():
         return tree
-    if lattice.reach > 0:
-        tree = _grow(lattice, depth, budget, compiled=True)
-        if tree.complete or _largest(tree.points) <= lattice.reach:
+    if grid.safe_size > 0:
+        tree = _grow(grid, depth, budget, compiled=True)
+        if tree.complete or _largest(tree.points) <= grid.safe_size:
             return tree
-    return _grow(lattice, depth, budget.share(1 / 2))
+    return _grow(grid, depth, budget.share(1 / 2))
 
 
-def _grow(lattice: Lattice, depth: int, budget: Budget, compiled: bool = False) -> Tree:
+def _grow(grid: IntegerSteps, depth: int, budget: Budget, compiled: bool = False) -> Tree:
     """Search until the budget or the memory is spent, in slices that leave room for Ctrl-C."""
-    n = lattice.dimension
-    cost, state_bytes = lattice.costs(compiled)
+    n = grid.dimension
+    cost, state_bytes = grid.costs(compiled)
     capacity = max(1, int(min(budget.seconds / cost, MAX_STATES, MAX_BYTES // state_bytes)))
     slots = int(next_prime(3 * capacity + 2))
-    weights = [pow(1_000_003, 5 * i + 5, slots) for i in range(n)]
-    shifts = [sum(map(int.__mul__, weights, move)) % slots for move in lattice.steps]
-    # |rows·p| < 2⁶² in compiled code, so a threshold cut to that size decides the same.
-    thresholds = [max(-WORD, min(WORD, t)) if compiled else t for t in lattice.thresholds]
-    constants: list[Any] = [lattice.rows, thresholds, lattice.steps, weights, shifts]
-    sizes = ((capacity + 1) * n, capacity, capacity, slots)
-    if compiled:
-        constants = [np.array(each, np.int64) for each in constants]
-        stores: list[Any] = [*map(np.zeros, sizes, (np.int64, np.int32, np.int32, np.int32))]
-    else:
-        stores = [[0] * size for size in sizes]
-    points, parents, sides, table = stores
-    table[0] = 1
-    step: Callable[..., Place] = compiled_expand if compiled else expand
-    reach = lattice.reach if compiled else 0
-    done, count, level_end, stopped = 0, 1, 1, False
+    transitions = _transitions(grid, slots, compiled)
+    visited = _only_the_start(n, capacity, slots, compiled)
+    step = compiled_expand if compiled else expand
+    frontier = Frontier(done=0, found=1, level_end=1, levels_left=depth, gave_up=False)
+    closed, complete = False, depth == 0
     with progress("searching the orbit", capacity) as advance:
-        while done < count and depth and not stopped and not budget.expired():
-            stop, before = done + 1 + int(SLICE_SECONDS / cost), count
-            done, count, level_end, depth, stopped = step(
-                *constants, *stores, reach, stop, done, count, level_end, depth
-            )
-            advance(count - before)
-    found = np.asarray(points[: count * n], np.int64 if compiled else object).reshape(count, n)
-    return Tree(done == count or not depth, done == count, found, parents, sides)
+        while not (complete or frontier.gave_up or budget.expired()):
+            before, stop = frontier.found, frontier.done + 1 + int(SLICE_SECONDS / cost)
+            frontier = step(transitions, visited, frontier, stop)
+            advance(frontier.found - before)
+            closed = frontier.done == frontier.found
+            complete = closed or not frontier.levels_left
+    points = np.asarray(visited.points[: frontier.found * n], np.int64 if compiled else object)
+    return Tree(complete, closed, points.reshape(-1, n), visited.parents, visited.sides)
 
 
-def _largest(points: Any) -> int:
+def _transitions(grid: IntegerSteps, slots: int, compiled: bool) -> Transitions:
+    weights = [pow(1_000_003, 5 * i + 5, slots) for i in range(grid.dimension)]
+    shifts = [sum(map(mul, weights, step)) % slots for step in grid.steps]
+    if not compiled:
+        return Transitions(grid.rows, grid.thresholds, grid.steps, weights, shifts, safe_size=0)
+    # |rows·p| < 2⁶² in compiled code, so a threshold cut to that size decides the same.
+    thresholds = [max(-WORD, min(WORD, threshold)) for threshold in grid.thresholds]
+    lists = grid.rows, thresholds, grid.steps, weights, shifts
+    return Transitions._make([*(np.array(each, np.int64) for each in lists), grid.safe_size])
+
+
+def _only_the_start(dimension: int, capacity: int, slots: int, compiled: bool) -> Visited:
+    sizes = (capacity + 1) * dimension, capacity, capacity, slots
+    if compiled:
+        visited = Visited._make(map(np.zeros, sizes, (np.int64, np.int32, np.int32, np.int32)))
+    else:
+        visited = Visited._make([0] * size for size in sizes)
+    visited.table[0] = 1
+    return visited
+
+
+def _largest(points: NDArray[Any]) -> int:
     return max(int(points.max()), -int(points.min()))
 
 
-def _farthest(points: Any, origin: Sequence[mpq]) -> int:
+def _farthest(points: NDArray[Any], origin: Sequence[mpq]) -> int:
     """The first state with the greatest |origin + p|², in integers that cannot overflow."""
     numerators, denominator = scaled(origin)
     largest = _largest(points) + 1

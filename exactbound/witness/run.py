@@ -12,7 +12,7 @@ A projection sets its own size. Its moves are single steps with no t, and are ne
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from gmpy2 import mpq
 
@@ -20,18 +20,24 @@ from exactbound.errors import InputError, at, quoted
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector, rational, whole_number
 from exactbound.exact.rounding import brief, to_integer
+from exactbound.readers import Source, as_system
 from exactbound.steps import StepModel
-from exactbound.support.serialise import plain
+from exactbound.support.keywords import public
+from exactbound.support.serialise import Json, plain
 from exactbound.system import System
 
 
 class Move(NamedTuple):
+    """Add `size` times the row of a side, numbered from 0. A projection has no size."""
+
     side: int
     size: mpq | None
 
 
 @dataclass(frozen=True)
 class Block:
+    """The `moves` in turn, `repeat` times over."""
+
     repeat: int
     moves: tuple[Move, ...]
 
@@ -48,14 +54,14 @@ class Witness:
     steps: int
     run: Run = field(repr=False)
 
-    def claim(self) -> dict[str, Any]:
+    def claim(self) -> dict[str, Json]:
         """The witness as a certificate holds it. Counts can pass 2⁶⁴, so they are text."""
-        run = [{**plain(block), "repeat": str(mpq(block.repeat))} for block in self.run]
+        run: Json = [{**plain(block), "repeat": str(mpq(block.repeat))} for block in self.run]
         return {"method": "witness", **plain(self), "steps": str(mpq(self.steps)), "run": run}
 
-    def single_steps(self, system: System, model: StepModel) -> Iterator[tuple[int, mpq, Vector]]:
+    def single_steps(self, source: Source, model: StepModel) -> Iterator[tuple[int, mpq, Vector]]:
         """The side, the size and the new iterate of each step in turn."""
-        x = model.start
+        system, x = as_system(source), model.start
         for block in self.run:
             for index, size in (move for _ in range(block.repeat) for move in block.moves):
                 side = system.sides[index]
@@ -68,8 +74,9 @@ class Witness:
                     yield index, eta, x
 
 
+@public
 def replay(
-    system: System, model: StepModel, run: Sequence[Block], after: Witness | None = None
+    source: Source, model: StepModel, run: Sequence[Block], after: Witness | None = None
 ) -> Witness:
     """Follow a run from the start, or from the end of `after`. An illegal step is refused.
 
@@ -78,7 +85,12 @@ def replay(
     >>> witness = replay(system, StepModel.of(system), [zigzag])
     >>> plain(witness)
     {'norm_squared': '105625', 'x': ['0', '325'], 'steps': 650}
+
+    model: the steps that are allowed
+    run: the blocks to follow
+    after: a witness whose run this one carries on
     """
+    system = as_system(source)
     x, steps, before = (after.x, after.steps, after.run) if after else (model.start, 0, ())
     for place, block in enumerate(run, 1):
         with at(f"block {place} of the witness"):
@@ -129,18 +141,22 @@ def _fits(model: StepModel, size: mpq | None) -> bool:
     return model.kind == "bounded" or (size / model.step_bound).denominator == 1
 
 
-def read_run(data: Any) -> Run:
-    """The run in the JSON data of a claim."""
+@public
+def read_run(data: Json) -> Run:
+    """The run that a certificate holds.
+
+    data: the value of "run" in a witness's claim
+    """
     try:
         return tuple(
             Block(whole_number(block["repeat"], "repeat", 1), tuple(map(_move, block["moves"])))
-            for block in data
+            for block in cast(Any, data)
         )
     except (TypeError, LookupError):
         raise InputError('a witness run is a list of {"repeat": …, "moves": […]}') from None
 
 
-def _move(data: Any) -> Move:
+def _move(data: Json) -> Move:
     if not isinstance(data, list) or len(data) != 2:
         raise InputError(f"a move is [side, size], not {quoted(data)}")
     return Move(whole_number(data[0], "a side"), None if data[1] is None else rational(data[1]))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactbound.witness.scene import Floats, Scene, Word
+from exactbound.witness.space import Doubles, SearchSpace, Word
 
 DEPENDENT = 1e-13  # a normal this near to a span is taken to lie in it
 CHOICES = 3
@@ -24,44 +24,46 @@ class Seed(NamedTuple):
     """z − x₀ is the combination of the normals of `sides` with positive `weights`."""
 
     sides: Word
-    weights: Floats
-    z: Floats
+    weights: Doubles
+    z: Doubles
 
 
-def seeds(scene: Scene, seconds: float) -> list[Seed]:
+def seeds(space: SearchSpace, seconds: float) -> list[Seed]:
     """The sets met in that many nominal seconds, those with the farthest z first."""
-    start = scene.place(scene.model.start)
-    targets = scene.offsets + scene.full / 2 - scene.normals @ start
+    start = space.in_units(space.model.start)
+    targets = space.offsets + space.full / 2 - space.normals @ start
     found: dict[Word, Seed] = {}
     sides: list[int] = []
-    end, idle = scene.work.spent + seconds, 0
-    while scene.work.spent < end and idle < 30 + min(200, len(found)) and not scene.finished():
-        seed, gains = _survey(scene, start, targets, sides)
+    end, idle = space.work.spent + seconds, 0
+    while space.work.spent < end and idle < 30 + min(200, len(found)) and not space.finished():
+        seed, gains = _survey(space, start, targets, sides)
         idle = idle + 1 if seed.sides in found else 0
         found[seed.sides] = seed
         best = [s for s in np.argsort(-gains, kind="stable")[:CHOICES].tolist() if gains[s] > 0]
         if (
             best
             and len(seed.sides) < MAX_SIDES
-            and scene.random.random() > 0.2 / scene.system.dimension
+            and space.random.random() > 0.2 / space.system.dimension
         ):
-            sides = [*seed.sides, best[0 if idle < 2 else scene.random.integers(len(best))]]
+            sides = [*seed.sides, best[0 if idle < 2 else space.random.integers(len(best))]]
         else:
-            sides = scene.random.permutation(seed.sides)[scene.random.geometric(0.5) :].tolist()
+            sides = space.random.permutation(seed.sides)[space.random.geometric(0.5) :].tolist()
             if idle > 4:
-                sides.append(int(scene.random.integers(len(targets))))
+                sides.append(int(space.random.integers(len(targets))))
     found.pop((), None)
     return sorted(found.values(), key=lambda seed: -np.linalg.norm(seed.z))
 
 
-def _survey(scene: Scene, start: Floats, targets: Floats, sides: list[int]) -> tuple[Seed, Floats]:
+def _survey(
+    space: SearchSpace, start: Doubles, targets: Doubles, sides: list[int]
+) -> tuple[Seed, Doubles]:
     """Drop sides until the weights are positive. Then: what would each other side add to |z|²?"""
-    normals, sides = scene.normals, sorted(set(sides))
+    normals, sides = space.normals, sorted(set(sides))
     while True:
-        scene.work.charge(1e-4 + 4e-9 * normals.size * (len(sides) + 1))
+        space.work.charge(1e-4 + 4e-9 * normals.size * (len(sides) + 1))
         left, singular, frame = np.linalg.svd(normals[sides], full_matrices=False)
         if len(sides) > len(singular) or singular.min(initial=1) < DEPENDENT:
-            sides.pop(scene.random.integers(len(sides)))
+            sides.pop(space.random.integers(len(sides)))
             continue
         inverse = left / singular
         coordinates = targets[sides] @ inverse

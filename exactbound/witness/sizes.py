@@ -1,6 +1,6 @@
 """The best sizes for a given order of sides, by linear programming.
 
-A plan is an entry, made once, and then a cycle, made N times. Each move must begin on a violated
+A pattern is an entry, made once, and then a cycle, made N times. Each move must begin on a violated
 side and end at most one full step past it. These conditions are linear in the lengths ℓ, and
 in a cycle they are needed in the first and last repetitions alone.
 
@@ -19,13 +19,13 @@ from gmpy2 import mpq
 from exactbound.exact.rounding import log2, to_integer
 from exactbound.feasibility.highs import TOLERANCE
 from exactbound.witness.run import Block, Move, Run
-from exactbound.witness.scene import Floats, Scene, View, Word
+from exactbound.witness.space import Doubles, SearchSpace, View, Word
 
 MAX_ITERATIONS = 5_000
 MARGIN = 100 * TOLERANCE  # kept clear of each limit, so that rounding cannot cross it
 
 
-class Plan(NamedTuple):
+class Pattern(NamedTuple):
     """Sides are named by their places in a view."""
 
     entry: Word
@@ -33,29 +33,29 @@ class Plan(NamedTuple):
     repeat: int = 1
 
 
-class Sized(NamedTuple):
-    """A plan with its unknowns and lengths. It moves x by `shift`, and adds `gain` to |x|²."""
+class SizedPattern(NamedTuple):
+    """A pattern with its unknowns and lengths. It moves x by `shift`, and adds `gain` to |x|²."""
 
-    plan: Plan
-    unknowns: Floats
-    lengths: Floats
-    shift: Floats
+    pattern: Pattern
+    unknowns: Doubles
+    lengths: Doubles
+    shift: Doubles
     gain: float
 
 
 def best_sizes(
-    scene: Scene, view: View, plan: Plan, toward: Floats, most: int, needed: float
-) -> Sized | None:
-    """The plan sized for a gain above `needed`, with its cycle made at most `most` times."""
-    tried: dict[int, Sized | None] = {}
+    space: SearchSpace, view: View, pattern: Pattern, toward: Doubles, most: int, needed: float
+) -> SizedPattern | None:
+    """The pattern sized for a gain above `needed`, with its cycle made at most `most` times."""
+    tried: dict[int, SizedPattern | None] = {}
 
     def gain(repeat: int) -> float:
         if repeat not in tried:
-            tried[repeat] = _solve(scene, view, plan._replace(repeat=repeat), toward)
+            tried[repeat] = _solve(space, view, pattern._replace(repeat=repeat), toward)
         sized = tried[repeat]
         return sized.gain if sized else -np.inf
 
-    repeat, factor = min(most, max(2, plan.repeat)), 4.0
+    repeat, factor = min(most, max(2, pattern.repeat)), 4.0
     while gain(repeat) == -np.inf and repeat > 2 and len(tried) < 4:
         repeat = max(2, repeat >> len(tried))
     while factor > 1.005 and gain(repeat) * factor**2 > max(needed, 0):
@@ -64,24 +64,26 @@ def best_sizes(
                 repeat = other
         factor **= 0.5
     sized = tried[repeat]
-    while sized and (shorter := _pruned(sized)) != sized.plan:
-        sized = _solve(scene, view, shorter, view.x + sized.shift)
+    while sized and (shorter := _pruned(sized)) != sized.pattern:
+        sized = _solve(space, view, shorter, view.x + sized.shift)
     return sized if sized and sized.gain > needed else None
 
 
-def _solve(scene: Scene, view: View, plan: Plan, toward: Floats) -> Sized | None:
-    """The lengths that go farthest along `toward`, or None if the plan cannot be followed."""
-    word, split = [*plan.entry, *plan.cycle], len(plan.entry)
-    if not word or scene.finished():
+def _solve(
+    space: SearchSpace, view: View, pattern: Pattern, toward: Doubles
+) -> SizedPattern | None:
+    """The lengths that go farthest along `toward`, or None if the pattern cannot be followed."""
+    word, split = [*pattern.entry, *pattern.cycle], len(pattern.entry)
+    if not word or space.finished():
         return None
     normals, identity = view.normals[word], np.eye(len(word))
     lengths, shifts = identity.copy(), normals.copy()
-    if plan.cycle:
+    if pattern.cycle:
         left, singular, right = np.linalg.svd(normals[split:], full_matrices=False)
         singular[singular < 1e-14] = 0
-        damping = 1 / (1 + float(plan.repeat - 1) * singular**2)
+        damping = 1 / (1 + float(pattern.repeat - 1) * singular**2)
         lengths[split:, split:] -= left * (1 - damping) @ left.T
-        shifts[split:] = left * (float(plan.repeat) * singular * damping) @ right
+        shifts[split:] = left * (float(pattern.repeat) * singular * damping) @ right
     begins = np.tril(normals @ normals.T, -1) @ lengths
     begins = np.vstack([begins, (begins + identity - lengths)[split:]])
     again = [*range(len(word)), *range(split, len(word))]
@@ -89,52 +91,56 @@ def _solve(scene: Scene, view: View, plan: Plan, toward: Floats) -> Sized | None
     # A side that no earlier move can affect may be stepped on at a tie.
     clear = np.where(np.abs(begins).max(axis=1) > 1e-14, MARGIN, 0)
     matrix = np.vstack([begins, begins + lengths[again], lengths])
-    caps = view.full[word] - MARGIN if scene.single_steps else np.full(len(word), np.inf)
+    caps = view.full[word] - MARGIN if space.single_steps else np.full(len(word), np.inf)
     upper = np.concatenate([room - clear, room + full - MARGIN, caps])
     lower = np.concatenate([np.full(2 * len(again), -np.inf), np.zeros(len(word))])
-    gains, program = shifts @ toward, scene.program
+    gains, program = shifts @ toward, space.program
     program.start(-gains / (np.abs(gains).max() or 1))
     program.add_rows(matrix, lower, upper)
     unknowns = program.point if program.iterate(MAX_ITERATIONS) else None
-    scene.work.charge(6e-4 + matrix.size * (3e-7 + 3e-9 * program.iterations))
+    space.work.charge(6e-4 + matrix.size * (3e-7 + 3e-9 * program.iterations))
     if unknowns is None:
         return None
     shift = unknowns @ shifts
-    return Sized(plan, unknowns, lengths @ unknowns, shift, float((2 * view.x + shift) @ shift))
+    return SizedPattern(
+        pattern, unknowns, lengths @ unknowns, shift, float((2 * view.x + shift) @ shift)
+    )
 
 
-def _pruned(sized: Sized) -> Plan:
-    """The plan without its idle moves, whose conditions only hold the others back."""
-    entry, cycle, repeat = sized.plan
+def _pruned(sized: SizedPattern) -> Pattern:
+    """The pattern without its idle moves, whose conditions only hold the others back."""
+    entry, cycle, repeat = sized.pattern
     busy = (sized.lengths > TOLERANCE).tolist()
-    return Plan(
+    return Pattern(
         tuple(side for side, used in zip(entry, busy) if used),
         tuple(side for side, used in zip(cycle, busy[len(entry) :]) if used),
         repeat,
     )
 
 
-def exact_run(scene: Scene, view: View, sized: Sized) -> Run:
-    """The plan in rationals. Rounding moves no slack by more than a small part of the margin."""
-    entry, cycle, repeat = sized.plan
+def exact_run(space: SearchSpace, view: View, sized: SizedPattern) -> Run:
+    """The pattern in rationals. Rounding moves no slack by more than a small part of the margin."""
+    entry, cycle, repeat = sized.pattern
     sides = [view.sides[place] for place in (*entry, *cycle)]
-    scales = [scene.unit / scene.norms[side] for side in sides]
+    scales = [space.unit / space.norms[side] for side in sides]
     sizes = [mpq(unknown) * scale for unknown, scale in zip(sized.unknowns.tolist(), scales)]
     split = len(entry)
     if cycle:
-        sizes[split:] = _cycle_sizes(scene, sides[split:], sizes[split:], repeat)
+        sizes[split:] = _cycle_sizes(space, sides[split:], sizes[split:], repeat)
     grains = [scale / (1 if place < split else repeat) for place, scale in enumerate(scales)]
     moves = [Move(side, _rounded(t, grain)) for side, t, grain in zip(sides, sizes, grains)]
     blocks = Block(1, tuple(moves[:split])), Block(repeat, tuple(moves[split:]))
     return tuple(block for block in blocks if block.moves)
 
 
-def _cycle_sizes(scene: Scene, sides: list[int], unknowns: list[mpq], repeat: int) -> list[mpq]:
+def _cycle_sizes(
+    space: SearchSpace, sides: list[int], unknowns: list[mpq], repeat: int
+) -> list[mpq]:
     """Solve |a_j|²·t_j + (N − 1)·a_j·Σ t_i a_i = |a_j|²·q_j, which is (I + (N − 1)G)ℓ = q."""
     rows = fmpq_mat(
         [
             [fmpq(entry, side.denominator) for entry in side.numerators]
-            for side in (scene.system.sides[index] for index in sides)
+            for side in (space.system.sides[index] for index in sides)
         ]
     )
     gram = rows * rows.transpose()
@@ -142,7 +148,7 @@ def _cycle_sizes(scene: Scene, sides: list[int], unknowns: list[mpq], repeat: in
     for j, unknown in enumerate(unknowns):
         matrix[j, j] += gram[j, j]
         target[j, 0] = gram[j, j] * fmpq(int(unknown.numerator), int(unknown.denominator))
-    scene.work.charge(1e-3 + 1e-6 * len(sides) ** 3)
+    space.work.charge(1e-3 + 1e-6 * len(sides) ** 3)
     return [mpq(int(t.p), int(t.q)) for t in matrix.solve(target).entries()]
 
 

@@ -18,11 +18,11 @@ from tests.polytope.reference import covers, problem_of, random_problem, random_
 
 
 def about(problem, centre):
-    volumes = centred.gram_determinants(
+    determinants = centred.gram_determinants(
         [side.numerators for side in problem.system.sides], Budget()
     )
     chart = Chart.of(problem.system, problem.model)
-    return centred.about(problem, chart, volumes, tuple(map(mpq, centre)))
+    return centred.about(problem, chart, determinants, tuple(map(mpq, centre)))
 
 
 def radii(A, b, centre):
@@ -49,8 +49,8 @@ def random_case(seed):
 def test_gram_determinants_match_one_by_one(seed):
     rows = random_rows(random.Random(seed), 7, 4, 1)
     subsets = (subset for size in range(1, 6) for subset in combinations(range(7), size))
-    volumes = {sum(1 << i for i in s): gram_determinant([rows[i] for i in s]) for s in subsets}
-    expected = {0: 1} | {mask: volume for mask, volume in volumes.items() if volume}
+    determinants = {sum(1 << i for i in s): gram_determinant([rows[i] for i in s]) for s in subsets}
+    expected = {0: 1} | {mask: volume for mask, volume in determinants.items() if volume}
     assert centred.gram_determinants(rows, Budget()) == expected
 
 

@@ -4,7 +4,7 @@ import pytest
 from gmpy2 import mpq
 
 from exactbound.exact.linear import dot
-from exactbound.polytope.vertices import Polytope, least_values
+from exactbound.polytope.vertices import Polytope, minima
 from exactbound.support.budget import Budget
 from tests.polytope.reference import random_rows, vertices_by_cramer
 
@@ -48,4 +48,4 @@ def test_least_values_are_exact_where_floats_cannot_tell(seed):
     points = [(*(big + y for y in row), 3 * big) for row in random_rows(rng, 40, 3, 50)]
     forms = [(*row, -sum(row) // 3) for row in random_rows(rng, 5, 3, 10**6)] + [(0, 0, 0, 0)]
     expected = [min(dot(form, point) / point[-1] for point in points) for form in forms]
-    assert least_values(forms, points) == expected
+    assert minima(forms, points) == expected

@@ -47,18 +47,20 @@ def bound(problem: Problem) -> Bound:
 
     chart, rows = Chart.of(system, problem.model), [side.numerators for side in system.sides]
     with progress("choosing a centre for the ladder"):
-        volumes = gram_determinants(rows, budget)
-        centre = choose_centre(chart, rows, volumes, budget.share(SEARCH_SHARE))
-        return about(problem, chart, volumes, centre)
+        determinants = gram_determinants(rows, budget)
+        centre = choose_centre(chart, rows, determinants, budget.share(SEARCH_SHARE))
+        return about(problem, chart, determinants, centre)
 
 
-def about(problem: Problem, chart: Chart, volumes: dict[int, int], centre: Vector) -> Bound:
+def about(problem: Problem, chart: Chart, determinants: dict[int, int], centre: Vector) -> Bound:
     """The bound that a given centre proves."""
     sides = problem.system.sides
     scale = mpq(2) ** (BITS - log2(norm_squared(chart.basis[0]), "down") // 2)
     landings = [chart.overshoot * side.norm_squared - side.slack(centre) for side in sides]
     heights = [to_integer(scale * side.denominator * h, "up") for side, h in zip(sides, landings)]
-    top = _top([side.numerators for side in sides], heights, volumes, problem.budget)
+    top = _largest_radius_squared(
+        [side.numerators for side in sides], heights, determinants, problem.budget
+    )
     radius = sqrt(norm_squared(moved(centre, mpq(-1), chart.start)) + top / scale**2, "up")
     return Bound(
         "centred",
@@ -70,43 +72,44 @@ def about(problem: Problem, chart: Chart, volumes: dict[int, int], centre: Vecto
 
 
 def gram_determinants(rows: Sequence[Integers], budget: Budget) -> dict[int, int]:
-    """The squared volume of each independent set of rows, by its bit mask (Bareiss).
+    """The Gram determinant of each independent set of rows, by its bit mask (Bareiss).
 
     >>> gram_determinants([(1, 0), (2, 0), (1, 3)], Budget())
     {0: 1, 1: 1, 5: 9, 2: 4, 6: 36, 4: 10}
     """
-    volumes = {0: 1}
+    determinants = {0: 1}
 
     def extend(mask: int, first: int, minors: list[list[int]]) -> None:
         """`minors` is the upper triangle of the bordered determinants of the rows from `first`."""
         budget.check()
         for t, (pivot, *border) in enumerate(minors):
             if pivot:
-                volumes[child := mask | 1 << (first + t)] = pivot
+                determinants[child := mask | 1 << (first + t)] = pivot
+                divisor = determinants[mask]
                 rest = [
-                    [(pivot * x - border[i] * y) // volumes[mask] for x, y in zip(row, border[i:])]
+                    [(pivot * x - border[i] * y) // divisor for x, y in zip(row, border[i:])]
                     for i, row in enumerate(minors[t + 1 :] if child.bit_count() < width else [])
                 ]
                 extend(child, first + t + 1, rest)
 
     width = len(rows[0])
     extend(0, 0, [[sum(map(mul, a, b)) for b in rows[i:]] for i, a in enumerate(rows)])
-    return volumes
+    return determinants
 
 
-def _top(
-    rows: Sequence[Integers], heights: Sequence[int], volumes: dict[int, int], budget: Budget
+def _largest_radius_squared(
+    rows: Sequence[Integers], heights: Sequence[int], determinants: dict[int, int], budget: Budget
 ) -> int:
     """The largest R². Each quotient and root is rounded down and then raised by 1."""
     sides = [(1 << i, h, sum(map(mul, a, a))) for i, (a, h) in enumerate(zip(rows, heights))]
     squares = {0: 0}
-    for mask in sorted(volumes):  # a set comes after its subsets
+    for mask in sorted(determinants):  # a set comes after its subsets
         if (square := squares.get(mask)) is None:
             continue
         budget.check()
-        below = volumes[mask]
+        below = determinants[mask]
         for bit, height, length in sides:
-            if not mask & bit and (above := volumes.get(mask | bit)):
+            if not mask & bit and (above := determinants.get(mask | bit)):
                 excess = height + isqrt((length * below - above) * square // below) + 1
                 if excess > 0:
                     rung = square + excess * excess * below // above + 1

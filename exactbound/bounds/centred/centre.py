@@ -16,43 +16,43 @@ from scipy.optimize import nnls
 
 from exactbound.exact.numbers import Vector
 from exactbound.polytope.chart import Chart, Integers
-from exactbound.polytope.kernels import Floats, Indices
+from exactbound.polytope.kernels import Doubles, Indices
 from exactbound.polytope.template import Walls, unit
 from exactbound.support.budget import Budget
 from exactbound.support.compiled import announcing, kernel
 
 RUNGS_A_SECOND = 1.5e8
 TRIALS_A_DIMENSION = 600
-BROOD = 32
-CAUTION = 1e-7  # of the lengths involved: a chain that dies here must die in the exact pass too
+POPULATION = 32
+MARGIN = 1e-7  # of the lengths involved: a chain that dies here must die in the exact pass too
 
 
 def choose_centre(
-    chart: Chart, rows: Sequence[Integers], volumes: dict[int, int], budget: Budget
+    chart: Chart, rows: Sequence[Integers], determinants: dict[int, int], budget: Budget
 ) -> Vector:
-    walls, (links, angles) = Walls.of(chart), _rungs(rows, volumes)
+    walls, (links, angles) = Walls.of(chart), _rungs(rows, determinants)
     overshoots = walls.offsets + walls.steps
 
-    def cost(z: Floats) -> float:
+    def cost(z: Doubles) -> float:
         if budget.expired():
             return np.inf
         length = hypot(*z)
-        shifted = overshoots - walls.normals @ z + CAUTION * (1 + length)
-        top = _climb(len(volumes), links, angles, shifted)
+        shifted = overshoots - walls.normals @ z + MARGIN * (1 + length)
+        top = _largest_radius(len(determinants), links, angles, shifted)
         return hypot(*(z - walls.origin)) + hypot(length, top, walls.altitude)
 
     trials = int(min(budget.seconds * RUNGS_A_SECOND / len(links), TRIALS_A_DIMENSION * walls.rank))
     random = np.random.default_rng(0)
     with announcing():
         start = min(walls.origin, 0 * walls.origin, *_starts(walls, random, trials // 20), key=cost)
-    best = _evolve(cost, start, random, trials * 4 // (5 * BROOD))
+    best = _evolve(cost, start, random, trials * 4 // (5 * POPULATION))
     return chart.along(map(mpq, ((best - walls.origin) / walls.units).tolist()))
 
 
-def _rungs(rows: Sequence[Integers], volumes: dict[int, int]) -> tuple[Indices, Floats]:
+def _rungs(rows: Sequence[Integers], determinants: dict[int, int]) -> tuple[Indices, Doubles]:
     """Each (set, larger set, side), lower sets first, and the side's cosine and 1/sine with it."""
-    masks = np.array(sorted(volumes))
-    logs = np.array([log(volumes[mask]) for mask in masks.tolist()])
+    masks = np.array(sorted(determinants))
+    logs = np.array([log(determinants[mask]) for mask in masks.tolist()])
     links, sines = [], []
     for side, row in enumerate(rows):
         above = np.flatnonzero(masks >> side & 1)
@@ -65,7 +65,7 @@ def _rungs(rows: Sequence[Integers], volumes: dict[int, int]) -> tuple[Indices, 
 
 
 @kernel
-def _climb(sets: int, links: Indices, angles: Floats, overshoots: Floats) -> float:
+def _largest_radius(sets: int, links: Indices, angles: Doubles, overshoots: Doubles) -> float:
     """The largest radius. A set without one has the square −1."""
     squares = np.full(sets, -1.0)
     squares[0] = top = radius = 0.0
@@ -83,7 +83,7 @@ def _climb(sets: int, links: Indices, angles: Floats, overshoots: Floats) -> flo
     return float(top**0.5)
 
 
-def _starts(walls: Walls, random: np.random.Generator, count: int) -> Iterator[Floats]:
+def _starts(walls: Walls, random: np.random.Generator, count: int) -> Iterator[Doubles]:
     """Soft-margin solutions under random weights on the sides, each at several distances."""
     sides = len(walls.steps)
     for _ in range(count):
@@ -95,18 +95,18 @@ def _starts(walls: Walls, random: np.random.Generator, count: int) -> Iterator[F
 
 
 def _evolve(
-    cost: Callable[[Floats], float], mean: Floats, random: np.random.Generator, generations: int
-) -> Floats:
-    rank, best, least = len(mean), mean, cost(mean)
+    cost: Callable[[Doubles], float], mean: Doubles, random: np.random.Generator, generations: int
+) -> Doubles:
+    rank, best, best_cost = len(mean), mean, cost(mean)
     shape = np.eye(rank) * 0.3 * (hypot(*mean) + 1) / rank**0.5
-    merits = np.maximum(0, np.log((BROOD / 2 + 1) / np.arange(1, BROOD + 1)))
-    merits = merits / merits.sum() - 1 / BROOD
+    utilities = np.maximum(0, np.log((POPULATION / 2 + 1) / np.arange(1, POPULATION + 1)))
+    utilities = utilities / utilities.sum() - 1 / POPULATION
     for _ in range(generations):
-        draws = random.normal(size=(BROOD, rank))
+        draws = random.normal(size=(POPULATION, rank))
         costs = np.array([cost(z) for z in mean + draws @ shape.T])
         draws = draws[np.argsort(costs, kind="stable")]
-        if costs.min() < least:
-            best, least = mean + shape @ draws[0], costs.min()
-        mean = mean + shape @ (merits @ draws)
-        shape = shape @ expm(0.45 / rank**0.5 * (draws.T * merits) @ draws)
+        if costs.min() < best_cost:
+            best, best_cost = mean + shape @ draws[0], costs.min()
+        mean = mean + shape @ (utilities @ draws)
+        shape = shape @ expm(0.45 / rank**0.5 * (draws.T * utilities) @ draws)
     return best

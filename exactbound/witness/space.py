@@ -15,17 +15,18 @@ from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import sqrt
 from exactbound.feasibility.highs import LinearProgram
 from exactbound.steps import StepModel
-from exactbound.support.budget import Work
+from exactbound.support.budget import Work, watched
 from exactbound.system import System
 from exactbound.witness.run import Run, Witness, replay
 
-Floats = NDArray[np.float64]
+Doubles = NDArray[np.float64]
 Word = tuple[int, ...]
 
 HUGE = 10**60
+PREPARING = "preparing the search for a witness"
 
 
-def floats(values: Iterable[mpq]) -> Floats:
+def doubles(values: Iterable[mpq]) -> Doubles:
     return np.array([float(max(mpq(-HUGE), min(mpq(HUGE), value))) for value in values])
 
 
@@ -33,18 +34,18 @@ class View(NamedTuple):
     """Some sides, seen from the point `x`. `slack` is exact but for its last rounding."""
 
     sides: Word
-    x: Floats
-    normals: Floats
-    slack: Floats
-    full: Floats
+    x: Doubles
+    normals: Doubles
+    slack: Doubles
+    full: Doubles
     strict: NDArray[np.bool_]
 
 
-class Scene:
+class SearchSpace:
     """Side s is violated when normals[s]·x ≤ offsets[s]; a step of size U has length full[s].
 
     Under a horizon every step counts, so no move is longer than one step. The search is
-    over once a run has a squared norm of `enough`.
+    over once a run has a squared norm of `target`.
     """
 
     def __init__(
@@ -53,35 +54,39 @@ class Scene:
         model: StepModel,
         horizon: int | None,
         work: Work,
-        enough: mpq | None = None,
+        target: mpq | None = None,
     ) -> None:
         self.system, self.model, self.work = system, model, work
-        self.enough, self.reached = enough, mpq(0)
+        self.target, self.reached = target, mpq(0)
         self.horizon = HUGE if horizon is None else horizon
         self.single_steps = horizon is not None
         self.program = LinearProgram()
         self.random = np.random.default_rng(0)
-        sides = system.sides
-        self.norms = [sqrt(side.norm_squared, "down", 60) for side in sides]
-        depths = [-side.slack(model.start) / norm for side, norm in zip(sides, self.norms)]
+        sides, matrix = system.sides, system.matrix
+        matrix.require_dense_size()
         bound = 0 if model.kind == "projection" else model.step_bound
+        self.norms = [sqrt(side.norm_squared, "down", 60) for side in watched(sides, PREPARING)]
+        measured = list(zip(sides, self.norms))
+        depths = [-side.slack(model.start) / norm for side, norm in watched(measured, PREPARING)]
         self.unit = max(bound * max(self.norms), *depths) or mpq(1)
-        tops = [max(map(abs, side.numerators)) for side in sides]
-        rows = np.array([[e / top for e in side.numerators] for side, top in zip(sides, tops)])
-        self.normals: Floats = rows / np.linalg.norm(rows, axis=1, keepdims=True)
-        self.offsets = floats(side.b / norm / self.unit for side, norm in zip(sides, self.norms))
-        self.full = floats(bound * norm / self.unit for norm in self.norms)
+        rows = matrix.doubles([size or 1 for size in matrix.sizes])[[side.row for side in sides]]
+        rows *= [[side.sign] for side in sides]
+        self.normals: Doubles = rows / np.linalg.norm(rows, axis=1, keepdims=True)
+        self.offsets = doubles(
+            side.b / norm / self.unit for side, norm in watched(measured, PREPARING)
+        )
+        self.full = doubles(bound * norm / self.unit for norm in watched(self.norms, PREPARING))
         self.strict = np.array([side.strict for side in sides])
 
     def finished(self) -> bool:
-        return self.work.exhausted() or (self.enough is not None and self.reached >= self.enough)
+        return self.work.exhausted() or (self.target is not None and self.reached >= self.target)
 
-    def place(self, x: Vector) -> Floats:
-        return floats(entry / self.unit for entry in x)
+    def in_units(self, x: Vector) -> Doubles:
+        return doubles(entry / self.unit for entry in x)
 
     def nearest(self, x: Vector, count: int, wanted: Sequence[int] = ()) -> Word:
         """The wanted sides, and the `count` others that are nearest to a step that gains norm."""
-        slack = self.normals @ self.place(x) - self.offsets
+        slack = self.normals @ self.in_units(x) - self.offsets
         distance = np.maximum(slack, -slack - 2 * self.offsets) - self.full
         order = np.argsort(distance, kind="stable")[: count + len(wanted)]
         others = [side for side in order.tolist() if side not in wanted]
@@ -94,9 +99,9 @@ class Scene:
         self.work.charge(1e-4 + 2e-6 * len(sides) * len(x))
         return View(
             sides,
-            self.place(x),
+            self.in_units(x),
             self.normals[chosen],
-            floats(exact),
+            doubles(exact),
             self.full[chosen],
             self.strict[chosen],
         )
