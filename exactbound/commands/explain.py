@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from html import escape
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import Unpack
+from typing import Literal, Unpack
 
 from gmpy2 import mpq
 
@@ -38,6 +38,8 @@ from exactbound.system import System
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.goals import unit_weights
 from exactbound.witness.run import Block, Move, Witness, farthest, replay
+
+FigureName = Literal["body", "orders", "run", "bounds", "erratum-1", "erratum-2", "erratum-3", "erratum-4", "erratum-5", "erratum-6", "erratum-7", "erratum-8"]
 
 RUN_STEPS = 60
 MAX_RUN_BITS = 20_000  # of one entry; projections lengthen them at every step
@@ -89,7 +91,7 @@ def explain(
     y: Labels | None = None,
     *,
     output: FilePath | None = None,
-    figure: str | None = None,
+    figure: FigureName | None = None,
     time_limit: float | None = None,
     **options: Unpack[Options],
 ) -> ExplainResult:

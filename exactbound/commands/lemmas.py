@@ -84,7 +84,7 @@ def lemmas(
     y: Labels | None = None,
     *,
     radii: CustomRadii | None = None,
-    steps: int | str = 100,
+    steps: Number = 100,
     start: Numbers | Number | None = None,
     step_bound: Number | None = None,
     values: bool = False,

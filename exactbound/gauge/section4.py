@@ -30,7 +30,7 @@ def lemmas_4(radii: Radii, unit_kappa2: mpq) -> Iterator[Statement]:
     width = 1 - max(squares)
     yield Statement.of("Lemma 4.3(i)", 4 * width >= 1, len(radii.flats), {"min r_P⊥²": width})
 
-    least = min(radii.steps.values())
+    thinnest = min(radii.steps.values())
     bound = 1 / (unit_kappa2 * 2 ** (3 * radii.flats.system.dimension + 2))
-    values = {"min r_a²": least, "bound²": bound}
-    yield Statement.of("Lemma 4.3(ii)", least >= bound, len(radii.steps), values)
+    values = {"min r_a²": thinnest, "bound²": bound}
+    yield Statement.of("Lemma 4.3(ii)", thinnest >= bound, len(radii.steps), values)

@@ -18,8 +18,10 @@ from exactbound.runs.rule import Rule
 from exactbound.runs.tracking import follow
 from exactbound.steps import OrderName
 
-RUN_ORDERS: dict[OrderName, Order] = {
-    "epochs": "shuffled",
+# The order of each run, and the bound that covers it. A fixed cycle can get far past a shuffle.
+RUN_ORDERS: dict[Order, OrderName] = {
+    "cyclic": "epochs",
+    "shuffled": "epochs",
     "most-violated": "most-violated",
     "random": "random",
 }
@@ -64,14 +66,15 @@ class RegisterGroup(NamedTuple):
 
 def compare_orders(problem: Problem, any_order: Attempts, long_runs: bool) -> list[OrderLine]:
     guarantees, _ = survey(problem, any_order)
-    runs = dict(_real_runs(problem, long_runs))
-    if runs:  # a run in a fair order is a run in some order
-        runs["any"] = max(runs.values())
+    runs: dict[OrderName, list[RealRun]] = defaultdict(list)
+    for order, run in _real_runs(problem, long_runs):
+        runs[order].append(run)
+        runs["any"].append(run)
     registers, known = Registers.of(problem), any_order.bounds.values()
     return [
         OrderLine(
             guarantee,
-            runs.get(guarantee.order),
+            max(runs[guarantee.order], default=None),
             registers.widths([*known, guarantee.bound]) if registers else None,
         )
         for guarantee in guarantees
@@ -84,7 +87,7 @@ def _real_runs(problem: Problem, long: bool) -> Iterator[tuple[OrderName, RealRu
     if long and model.kind != "projection":
         affordable = to_digits(mpq(RUN_ENTRIES, system.matrix.nonzeros), "down", 1)
         updates = max(updates, min(MOST_UPDATES, to_integer(affordable, "down")))
-    for name, order in RUN_ORDERS.items():
+    for order, name in RUN_ORDERS.items():
         with suppress(NotDecided):
             problem.budget.check()
             rule, budget = Rule.of(system, model, order=order), problem.budget.share(RUN_SHARE)

@@ -65,8 +65,8 @@ class PlaneView:
         # Of the line's two ends, the one that violates more rows gives the longer run.
         ends = _turned(self.side.a), _turned(tuple(-entry for entry in self.side.a))
         normal = max(ends, key=lambda end: sum(side.slack(end) <= 0 for side in self.sides))
-        least = sqrt(self._safe_level(self.side) / self.body.gauge(normal).squared, "up")
-        factor = to_digits(least, "up", 1 if 4 < least < 10 else 2)  # whole, if that costs little
+        nearest = sqrt(self._safe_level(self.side) / self.body.gauge(normal).squared, "up")
+        factor = to_digits(nearest, "up", 1 if 4 < nearest < 10 else 2)  # whole, if that is close
         self.start = tuple(factor * entry for entry in normal)
         self.along = tuple(factor * entry for entry in self.side.a)  # as long as the start
         self.bits = 40 - log2(self.depth, "down")  # a close-up magnifies by 1/depth
