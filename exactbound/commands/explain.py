@@ -39,7 +39,20 @@ from exactbound.volumes.chains import Chain
 from exactbound.volumes.goals import unit_weights
 from exactbound.witness.run import Block, Move, Witness, farthest, replay
 
-FigureName = Literal["body", "orders", "run", "bounds", "erratum-1", "erratum-2", "erratum-3", "erratum-4", "erratum-5", "erratum-6", "erratum-7", "erratum-8"]
+FigureName = Literal[
+    "body",
+    "orders",
+    "run",
+    "bounds",
+    "erratum-1",
+    "erratum-2",
+    "erratum-3",
+    "erratum-4",
+    "erratum-5",
+    "erratum-6",
+    "erratum-7",
+    "erratum-8",
+]
 
 RUN_STEPS = 60
 MAX_RUN_BITS = 20_000  # of one entry; projections lengthen them at every step

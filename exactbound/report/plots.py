@@ -112,35 +112,35 @@ def draw_path(axes: "Axes", system: System, points: Sequence[Vector], bound: mpq
 def draw_bounds(figure: "Figure", bounds: Sequence[Bound], witness: mpq) -> None:
     """The witness and the bounds, least first, with the gap between them magnified if need be."""
     places = _on_scale([decades(witness), *map(_decades, bounds)])
-    least = bounds[0].norm_squared if bounds else None
+    best = bounds[0].norm_squared if bounds else None
     height = 1.1 + 0.27 * len(bounds)
     figure.set(layout_engine="constrained", figheight=height)
-    if least and witness and places[1] - places[0] <= CRAMPED * (places[-1] - places[0]):
+    if best and witness and places[1] - places[0] <= CRAMPED * (places[-1] - places[0]):
         figure.set_figheight(height + 1.2)
         gap, axes = figure.subplots(2, height_ratios=(0.5, height - 0.6))
-        _draw_gap(gap, witness, least)
+        _draw_gap(gap, witness, best)
     else:
         axes = figure.add_subplot()
     _draw_all_bounds(axes, bounds, witness)
 
 
-def _draw_gap(axes: "Axes", witness: mpq, least: mpq) -> None:
+def _draw_gap(axes: "Axes", witness: mpq, best: mpq) -> None:
     """The two ends of the range that holds the worst case, apart however close they are."""
     axes.set(xlim=(-0.7, 1.7), ylim=(-1, 1))
     axes.set_axis_off()
-    if witness == least:
+    if witness == best:
         axes.set_title("The witness meets the least bound")
         axes.plot(0.5, 0, "o", c=BLUE, mec=ORANGE, mew=2, ms=9)
-        axes.text(0.5, -0.5, f"worst case ≤ {root_decimal(least, 'up')}", ha="center", va="top")
+        axes.text(0.5, -0.5, f"worst case ≤ {root_decimal(best, 'up')}", ha="center", va="top")
         return
     digits = next(
-        (count for count in range(4, 16) if to_digits(least, "down", count - 1) > witness), 16
+        (count for count in range(4, 16) if to_digits(best, "down", count - 1) > witness), 16
     )
     axes.set_title("The gap between the first two, magnified")
     axes.fill_between((0, 1), -0.4, 0.4, fc=PALE)
     axes.plot(0, 0, "o", c=ORANGE)
     axes.plot(1, 0, "o", c=BLUE)
-    below, above = root_decimal(witness, "down", digits), root_decimal(least, "up", digits)
+    below, above = root_decimal(witness, "down", digits), root_decimal(best, "up", digits)
     axes.text(-0.06, 0, f"witness\n{below}", ha="right", va="center", c=ORANGE)
     axes.text(1.06, 0, f"least bound\n{above}", va="center", c=BLUE)
 

@@ -4,6 +4,8 @@ from functools import cache
 import pytest
 
 from exactbound import System, explain
+from exactbound.report import render
+from exactbound.support.budget import Budget
 
 NAMES = [
     "</script><script>window.obeyed = 1</script>",
@@ -46,7 +48,10 @@ def explained(name):
 
 @cache
 def html(name):
-    return explained(name).html()
+    """Charts are slow to draw, so the other cases get the page of a deadline that has passed."""
+    if name in ("plane", "rank 1", "large"):
+        return explained(name).html()
+    return render.page(explained(name).lesson, Budget(deadline=0))
 
 
 def program(*names):

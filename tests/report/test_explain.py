@@ -12,10 +12,8 @@ import pytest
 from gmpy2 import mpq
 
 from exactbound import System, certify, errata, explain
-from exactbound.report import render
 from exactbound.report.numerals import numeral
 from exactbound.report.plots import plot_run
-from exactbound.support.budget import Budget
 from exactbound.witness import replay
 from tests.report.cases import CASES, explained, html
 
@@ -109,8 +107,10 @@ def test_threads_write_the_same_page():
     assert set(pages) == {html("rank 1")}
 
 
-def test_past_the_deadline_the_page_is_written_without_charts():
-    page = render.page(explained("plane").lesson, Budget(deadline=0))
+def test_a_time_limit_that_has_run_out_still_gives_a_page(tmp_path):
+    explain(CASES["large"][0], output=tmp_path / "page.html", time_limit=1e-6)
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert "The problem" in page
     assert 'class="chart"' not in page
     assert "without its charts" in page
 

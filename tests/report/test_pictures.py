@@ -1,5 +1,6 @@
 """The pictures make their points on any rows, and claim nothing false."""
 
+import math
 import random
 from itertools import combinations
 
@@ -11,7 +12,7 @@ from exactbound.bounds.base import Bound
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.gauge import inclusions, radii
 from exactbound.report import graph, pictures, plane, plots, solid
-from tests.report.cases import explained
+from tests.report.cases import CASES, explained
 
 
 def random_radii(seed, dimension):
@@ -75,6 +76,17 @@ def test_each_size_is_drawn_from_0_and_under_its_own_limit(name):
     assert "level" in gauge.get_title("right")
     for run, *limits in (norm.lines, gauge.lines):
         assert all(max(run.get_ydata()) <= limit.get_ydata()[0] for limit in limits)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+@pytest.mark.parametrize("name", CASES)
+def test_each_chart_has_finite_axes(name):
+    for figure_name, drawing in pictures.drawings(explained(name).lesson).items():
+        if not figure_name.startswith("erratum"):
+            drawing(figure := Figure())
+            limits = [limit for axes in figure.axes for limit in axes.axis()]
+            assert limits
+            assert all(map(math.isfinite, limits))
 
 
 def test_a_witness_close_to_the_least_bound_is_drawn_apart_from_it():
