@@ -31,6 +31,8 @@ from exactbound.runs.rule import Rule
 from exactbound.runs.sequences import shuffled_passes
 from exactbound.runs.state import Records, State, lowest_terms
 from exactbound.runs.tables import ScaledRun, joined, split
+from exactbound.steps import StepModel
+from exactbound.system import System
 
 GRAM_BYTES = 2**27
 MAX_STEPS = 2**16  # in one call
@@ -193,6 +195,13 @@ class CompiledLoop:
             slacks=np.empty((2, 2 * self.digits - 1), np.int64),
             counts=np.zeros(4, np.int64),
         )
+
+
+def rehearse() -> None:
+    """One step that calls every compiled function."""
+    system, start = System([[1]]), State(0, lowest_terms((0, 1)))
+    loop = CompiledLoop(Rule(system, StepModel.of(system), "shuffled"), start, counting=True)
+    loop.advance(start, 1, Records(start, start, 1))
 
 
 def _aligned(count: int) -> digits.Doubles:

@@ -32,10 +32,14 @@ from exactbound.exact.rounding import sqrt, to_digits
 from exactbound.matrix import IntegerMatrix
 from exactbound.matrix.doubles import quotients
 from exactbound.runs.digits import Doubles, Integers
+from exactbound.runs.loading import load_aside
+from exactbound.runs.orders import SEEDED
 from exactbound.runs.rule import Rule
 from exactbound.runs.sequences import draws, shuffled_passes
+from exactbound.steps import StepModel
 from exactbound.support.budget import Budget, progress, watched
-from exactbound.support.compiled import announcing, kernel, merged
+from exactbound.support.compiled import kernel, merged
+from exactbound.system import System
 
 BLOCK_VISITS = 2**16
 BLOCK_ENTRIES = 10**6  # converted to doubles at a time
@@ -74,6 +78,17 @@ class _Targets(NamedTuple):
 def enclose(rule: Rule, steps: int, budget: Budget) -> Enclosed:
     """Follow up to `steps` visits, to rows or to batches, or as many as the time allows."""
     _check(rule)
+    load_aside(_rehearse)
+    return _enclose(rule, steps, budget)
+
+
+def _rehearse() -> None:
+    system = System([[1]])
+    for order in SEEDED:
+        _enclose(Rule(system, StepModel.of(system, step="projection"), order), 1, Budget())
+
+
+def _enclose(rule: Rule, steps: int, budget: Budget) -> Enclosed:
     targets, start = _targets(rule), rule.model.start
     x = _doubles(start)
     lower = sqrt(norm_squared(start), "down")
@@ -85,7 +100,7 @@ def enclose(rule: Rule, steps: int, budget: Budget) -> Enclosed:
     largest_b = mpq(float(abs(pulls.clip(targets.lowest, targets.highest)).max(initial=0)))
     relaxation, made = float(rule.model.relaxation), 0
     most_visits = min(BLOCK_VISITS, BLOCK_WORK // (terms + 1))
-    with progress("enclosing the run", min(steps, 2**63)) as advance, announcing():
+    with progress("enclosing the run", min(steps, 2**63)) as advance:
         for visits, ends in _blocks(rule, most_visits):
             if made == steps or budget.expired():
                 break

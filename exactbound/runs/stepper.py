@@ -84,19 +84,18 @@ class Stepper:
         due = self.compile_from is not None and state.time >= self.compile_from
         if not due and self.compiled is None:
             return None
-        from exactbound.runs.compiled import CompiledLoop
+        from exactbound.runs.compiled import CompiledLoop, rehearse
+        from exactbound.runs.loading import load_aside
         from exactbound.runs.tables import TooLarge
-        from exactbound.support.compiled import announcing
 
         try:
-            if self.compiled:
-                return self.compiled.advance(state, steps, records)
-            with announcing():
+            if self.compiled is None:
+                load_aside(rehearse)
                 self.compile_from = None
                 rule, start = self.interpreter.rule, self.interpreter.start
                 self.compiled = CompiledLoop(rule, start, self.counting)
                 self.watch(self.watched, afresh=True)
-                return self.compiled.advance(state, steps, records)
+            return self.compiled.advance(state, steps, records)
         except TooLarge:
             self.compiled = None
             return None

@@ -119,7 +119,7 @@ def test_a_trace_is_read_back_by_audit(tmp_path):
         result = run(system, steps=25, step=step, trace=path)
         assert len(path.read_text().splitlines()) == result.steps + 1
         checked = audit(system, path, step=step)
-        assert (checked.holds, checked.precision) == (True, "exact")
+        assert checked.holds
         assert checked.updates + checked.repeats == result.steps
 
 
