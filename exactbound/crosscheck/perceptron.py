@@ -9,7 +9,6 @@ from exactbound.errors import InputError
 from exactbound.estimators.settings import Estimator, classifier_of, features
 from exactbound.support.answers import Answer
 from exactbound.support.arrays import Labels, Matrix, Numbers
-from exactbound.support.budget import Budget
 from exactbound.support.keywords import public
 
 if TYPE_CHECKING:
@@ -146,10 +145,6 @@ def _checked(
     distinct = dict(zip(training.calls, calls)).values()
     scores = np.concatenate([fitted.decision_function(call.X) for call in distinct])
     scores = scores.reshape(len(scores), -1)
-
-    def decided(task: Any, weights: Any) -> bool | None:
-        return separable(task, decimal, weights, Budget.of(time_limit).share(1 / len(endings)))
-
     runs = []
     for task, (epochs, stalled) in zip(training.tasks, endings):
         weights = np.append(fitted.coef_[task.number], fitted.intercept_[task.number])
@@ -164,7 +159,7 @@ def _checked(
                 mistakes=int((wrong & task.active).sum()),
                 decimal=exact_fit(library, task, decimal),
                 binary=exact_fit(library, task, binary),
-                _separable=partial(decided, task, weights.astype(float)),
+                _separable=partial(separable, task, decimal, weights.astype(float), time_limit),
             )
         )
     mistakes = runs[0].mistakes

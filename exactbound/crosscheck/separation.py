@@ -1,7 +1,7 @@
 """Whether any weights would classify a task's rows without a mistake."""
 
 from exactbound.crosscheck.exact_fit import surely_separates
-from exactbound.errors import InputError
+from exactbound.errors import InputError, NotDecided
 from exactbound.estimators.exact_data import ExactData
 from exactbound.estimators.training import Places, Reals, Task
 from exactbound.feasibility import decide
@@ -11,17 +11,18 @@ from exactbound.system import System
 SAMPLE_ROWS = 20  # for each weight; on noisy data so many are seldom separable
 
 
-def separable(task: Task, data: ExactData, weights: Reals, budget: Budget) -> bool | None:
+def separable(task: Task, data: ExactData, weights: Reals, time_limit: float | None) -> bool | None:
     """Try the library's own weights, then a sample of the rows, and only then all of them."""
     if surely_separates(task, data, weights) or not task.active.any():
         return True
+    budget = Budget.of(time_limit).share(1 / len(task.training.tasks))
     rows = task.active.nonzero()[0]
     stride = len(rows) // (SAMPLE_ROWS * len(weights))
     try:
         if stride > 1 and decide(_system(task, data, rows[::stride]), budget).feasible is False:
             return False
         return decide(_system(task, data, rows), budget).feasible
-    except InputError:  # sparse data can be past the size limits of a system
+    except (InputError, NotDecided):  # past the size limits of a system, or a running time limit
         return None
 
 

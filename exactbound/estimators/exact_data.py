@@ -94,7 +94,7 @@ class ExactData:
 
 
 def _binary_fractions(doubles: Reals) -> tuple[Exact, int]:
-    odd, powers = odd_parts(doubles)
+    odd, powers = odd_parts(np.asarray(doubles, np.float64))
     least = int(powers.min(initial=0))
     return odd.astype(object) << (powers - least), 2**-least
 

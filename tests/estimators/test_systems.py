@@ -9,7 +9,7 @@ from sklearn.linear_model import Perceptron
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from exactbound import InputError, run
+from exactbound import InputError, certify, run
 from exactbound.crosscheck import check_perceptron
 from exactbound.estimators.systems import estimator_systems
 from tests.crosscheck.test_perceptron import AND, sgd
@@ -86,3 +86,13 @@ class OwnFit(Perceptron):
 def test_what_no_bound_covers_is_refused(estimator, given, cause):
     with pytest.raises(InputError, match=cause):
         estimator_systems(estimator, *AND, **given)
+
+
+@pytest.mark.parametrize("layout", [np.array, csr_array])
+def test_certify_bounds_the_librarys_own_fit(layout):
+    generator = np.random.default_rng(0)
+    X, y = layout(generator.integers(-4, 5, (30, 3)).astype(float)), np.arange(30) % 2
+    estimator = sgd(loss="hinge", eta0=8, class_weight={0: 4, 1: 1}, tol=None, max_iter=50)
+    bound = certify(estimator, X, y).bound
+    estimator.fit(X, y)
+    assert 100 < (estimator.coef_**2).sum() + estimator.intercept_[0] ** 2 < bound.norm_squared
