@@ -1,4 +1,5 @@
 import json
+import math
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -33,8 +34,9 @@ class Outcome(NamedTuple):
 
 
 @pytest.fixture
-def cli(capsys):
-    """Run a command line in this process."""
+def cli(capsys, monkeypatch):
+    """Run a command line in this process, with no progress shown, however slow the machine."""
+    monkeypatch.setattr("exactbound.cli.progress.QUIET_SECONDS", math.inf)
 
     def call(*arguments):
         status = execute([str(argument) for argument in arguments])

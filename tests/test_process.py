@@ -1,6 +1,7 @@
 """The program as a process: streams that fail or are closed, and Ctrl-C at the worst moments."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -25,7 +26,7 @@ def shell(tmp_path, instance_file):
             text=True,
             **streams,
         )
-        return done.returncode, done.stderr
+        return done.returncode, re.sub(".*…\n", "", done.stderr)  # without the lines of progress
 
     return run
 

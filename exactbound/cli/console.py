@@ -2,21 +2,15 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from time import monotonic
 from typing import TYPE_CHECKING
 
 import click
 
 from exactbound.commands.accounts.reading import what_was_read
 from exactbound.errors import printable
-from exactbound.support.budget import Advance
 
 if TYPE_CHECKING:
     from exactbound.commands.base import Result
-
-QUIET_SECONDS = 1.0
 
 
 def say(line: str = "", *, err: bool = False) -> None:
@@ -38,33 +32,3 @@ def report(result: "Result", as_json: bool) -> int:
         for line in result.lines():
             say(line)
     return result.status
-
-
-@contextmanager
-def progress_bar(task: str, total: float | None) -> Iterator[Advance]:
-    """Show work that outlasts a second: as a bar on a terminal, else as one line."""
-    begun, done = monotonic(), 0.0
-    show: Advance | None = None
-
-    def advance(amount: float) -> None:
-        nonlocal done, show
-        done += amount
-        if show is None and monotonic() - begun > QUIET_SECONDS:
-            show = _open_bar(task, total, stack)
-        if show is not None:
-            show(done)
-
-    with ExitStack() as stack:
-        yield advance
-
-
-def _open_bar(task: str, total: float | None, stack: ExitStack) -> Advance:
-    if not sys.stderr.isatty():
-        say(f"{task}…", err=True)
-        return lambda _done: None
-    from rich.console import Console
-    from rich.progress import Progress
-
-    bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
-    handle = bar.add_task(task, total=total)
-    return lambda done: bar.update(handle, completed=done)

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import threading
 import traceback
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,8 +14,9 @@ from typing import NoReturn, cast
 import click
 
 from exactbound import COMMANDS
-from exactbound.cli.console import progress_bar, say
+from exactbound.cli.console import say
 from exactbound.cli.interrupts import was_interrupted, watch_for_interrupts
+from exactbound.cli.progress import ProgressDisplay
 from exactbound.cli.streams import WriteFailed, install_checked_streams
 from exactbound.errors import InputError, NotDecided
 from exactbound.support.budget import listening
@@ -72,7 +74,7 @@ def execute(arguments: Sequence[str]) -> int:
 def _run(arguments: Sequence[str]) -> int:
     try:
         with (
-            listening(progress_bar),
+            listening(ProgressDisplay().task),
             program.make_context("exactbound", list(arguments)) as context,
         ):
             return int(program.invoke(context))
@@ -99,6 +101,7 @@ def main() -> NoReturn:
     watch_for_interrupts()
     status = execute(sys.argv[1:])
     gc.freeze()
-    if status == INTERRUPTED:
-        os._exit(status)  # everything is saved; do not wait for a thread that is compiling
+    timed = any(argument.startswith("--time-limit") for argument in sys.argv)
+    if status == INTERRUPTED or (timed and threading.active_count() > 1):
+        os._exit(status)  # everything is written; do not wait for a thread that is compiling
     sys.exit(status)
