@@ -68,15 +68,16 @@ def require_short_steps(problem: Problem) -> None:
 def _invariant(chart: Chart, problem: Problem) -> "Invariant":
     from exactbound.polytope.check import checked
     from exactbound.polytope.pieces import exact_pieces
-    from exactbound.polytope.search import propose
+    from exactbound.polytope.search import propose, rehearse
     from exactbound.polytope.template import Walls
-    from exactbound.support.compiled import announcing
+    from exactbound.runs.loading import load_aside
 
+    load_aside(rehearse)
     walls, budget = Walls.of(chart), problem.budget.share(SEARCH_SHARE)
-    with working("shrinking a polytope", budget) as work, announcing():
-        proposals = propose(walls, work)
+    with working("shrinking a polytope", budget) as work:
+        candidates = propose(walls, work)
     with progress("checking the polytope"):
-        for solution, _ in proposals:
+        for solution, _ in candidates:
             pieces = exact_pieces(chart, walls, solution)
             if invariant := checked(chart, RADIUS, pieces, problem.budget):
                 return invariant

@@ -45,6 +45,13 @@ def propose(walls: Walls, work: Work) -> list[Candidate]:
     return [union, convex] if union and union.distance * UNION_GAIN < convex.distance else [convex]
 
 
+def rehearse() -> None:
+    """Call each compiled loop once, on the one side x ≤ 0."""
+    zero, one = np.zeros(1), np.ones(1)
+    walls = Walls(np.ones((1, 1)), offsets=zero, steps=one, units=one, origin=zero, altitude=0)
+    Policy.best_for(walls, Template.box(sides=1, rank=1)).demanded()
+
+
 def _close(walls: Walls, work: Work) -> Solution | None:
     """Add directions to a box until no height is stuck at the ceiling."""
     template = Template.box(len(walls.steps), walls.rank)

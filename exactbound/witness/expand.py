@@ -95,17 +95,8 @@ def expand(transitions: Transitions, visited: Visited, frontier: Frontier, stop:
     return Frontier(done, found, level_end, levels_left, False)
 
 
-def compiled_expand(
-    transitions: Transitions, visited: Visited, frontier: Frontier, stop: int
-) -> Frontier:
-    from exactbound.support.compiled import announcing
-
-    with announcing():
-        return _kernel()(transitions, visited, frontier, stop)
-
-
 @cache
-def _kernel() -> Callable[[Transitions, Visited, Frontier, int], Frontier]:
+def compiled_expand() -> Callable[[Transitions, Visited, Frontier, int], Frontier]:
     from exactbound.support.compiled import kernel
 
     return kernel(expand)

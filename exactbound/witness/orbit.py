@@ -21,9 +21,11 @@ import numpy as np
 from gmpy2 import mpq, next_prime
 from numpy.typing import NDArray
 
+from exactbound.errors import NotDecided
 from exactbound.exact.numbers import scaled
 from exactbound.exact.rounding import to_integer
 from exactbound.matrix.dense import multiple
+from exactbound.runs.loading import load_aside
 from exactbound.steps import StepModel
 from exactbound.support.budget import NUMBA_SECONDS, SLICE_SECONDS, Budget, progress, watched
 from exactbound.system import System
@@ -117,10 +119,19 @@ def _explore(grid: IntegerSteps, depth: int, budget: Budget) -> Tree:
     if tree.complete or budget.seconds <= PLAIN_SECONDS or budget.expired():
         return tree
     if grid.safe_size > 0:
+        try:
+            load_aside(_rehearse)
+        except NotDecided:
+            return tree
         tree = _grow(grid, depth, budget, compiled=True)
         if tree.complete or _largest(tree.points) <= grid.safe_size:
             return tree
     return _grow(grid, depth, budget.share(1 / 2))
+
+
+def _rehearse() -> None:
+    """Call the compiled loop once, on the one side x ≤ 0."""
+    _grow(IntegerSteps(1, mpq(1), [(1,)], [0], [(1,)]), 1, Budget(1e-5), compiled=True)
 
 
 def _grow(grid: IntegerSteps, depth: int, budget: Budget, compiled: bool = False) -> Tree:
@@ -131,7 +142,7 @@ def _grow(grid: IntegerSteps, depth: int, budget: Budget, compiled: bool = False
     slots = int(next_prime(3 * capacity + 2))
     transitions = _transitions(grid, slots, compiled)
     visited = _only_the_start(n, capacity, slots, compiled)
-    step = compiled_expand if compiled else expand
+    step = compiled_expand() if compiled else expand
     frontier = Frontier(done=0, found=1, level_end=1, levels_left=depth, gave_up=False)
     closed, complete = False, depth == 0
     with progress("searching the orbit", capacity) as advance:

@@ -6,6 +6,7 @@ best of many points that satisfy most sides well, and goes on by a natural evolu
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from math import hypot, log
 from operator import mul
 
@@ -18,8 +19,9 @@ from exactbound.exact.numbers import Vector
 from exactbound.polytope.chart import Chart, Integers
 from exactbound.polytope.kernels import Doubles, Indices
 from exactbound.polytope.template import Walls, unit
+from exactbound.runs.loading import load_aside
 from exactbound.support.budget import Budget
-from exactbound.support.compiled import announcing, kernel
+from exactbound.support.compiled import kernel
 
 RUNGS_A_SECOND = 1.5e8
 TRIALS_A_DIMENSION = 600
@@ -43,8 +45,9 @@ def choose_centre(
 
     trials = int(min(budget.seconds * RUNGS_A_SECOND / len(links), TRIALS_A_DIMENSION * walls.rank))
     random = np.random.default_rng(0)
-    with announcing():
-        start = min(walls.origin, 0 * walls.origin, *_starts(walls, random, trials // 20), key=cost)
+    load_aside(_rehearse)
+    starts = takewhile(lambda _: not budget.expired(), _starts(walls, random, trials // 20))
+    start = min(walls.origin, 0 * walls.origin, *starts, key=cost)
     best = _evolve(cost, start, random, trials * 4 // (5 * POPULATION))
     return chart.along(map(mpq, ((best - walls.origin) / walls.units).tolist()))
 
@@ -81,6 +84,10 @@ def _largest_radius(sets: int, links: Indices, angles: Doubles, overshoots: Doub
             squares[above] = max(squares[above], squares[below] + (excess * angles[i, 1]) ** 2)
             top = max(top, squares[above])
     return float(top**0.5)
+
+
+def _rehearse() -> None:
+    _largest_radius(1, np.zeros((0, 3), np.int64), np.zeros((0, 2)), np.zeros(0))
 
 
 def _starts(walls: Walls, random: np.random.Generator, count: int) -> Iterator[Doubles]:
