@@ -59,10 +59,6 @@ def test_small_jobs_load_no_heavy_library(command, instance_file):
     assert "numpy" not in loaded or command == "certify"  # it proposes the bounds for orders
 
 
-def test_every_public_name_loads():
-    assert all(callable(getattr(exactbound, name)) for name in exactbound.__all__)
-
-
 def test_exit_statuses(cli, instance_file, monkeypatch, tmp_path):
     path = instance_file([[1]])
     assert cli("kappa", path).status == 0

@@ -134,6 +134,7 @@ def audit(
     >>> result.holds, result.illegal.step, result.illegal.finding
     (False, 2, 'not violated')
 
+    labels_and_trace: `trace`, or `y` and then `trace`, given by position
     trace: the iterates, x₀ first, as a file, a list or an array
     y: the labels, if `source` holds points
     order: the program's order, as for `run`; by default any. It implies constant steps

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from gmpy2 import mpq
 
@@ -26,6 +26,12 @@ from exactbound.support.arrays import Labels
 from exactbound.support.budget import Budget, required
 from exactbound.support.files import FilePath
 from exactbound.support.keywords import public
+
+ClaimMethod = Literal[
+    "feasible", "infeasible", "margin", "kappa", "witness", "widths",
+    "stationary", "bitlength", "lattice", "horizon", "fejer", "ladder", "paper",
+    "epochs", "most-violated", "random", "centred", "polytope", "orbit",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ def verify(
     *,
     against: Source | None = None,
     y: Labels | None = None,
-    method: str | None = None,
+    method: ClaimMethod | None = None,
     order: OrderName | None = None,
     horizon: Number | None = None,
     failure_probability: Number | None = None,
@@ -82,6 +88,7 @@ def verify(
 ) -> VerifyResult:
     """Check the claims of a certificate. The result is true only if they hold.
 
+    certificate: the file to check
     against: a file, system or table that the certificate must be about; the rows and the start
         are always compared, and the rest of the model where it or a keyword states that
     y: the labels, if `against` holds points

@@ -11,10 +11,12 @@ import numpy as np
 from exactbound.crosscheck.instances import Instance, Quantity, check_quantity
 from exactbound.errors import InputError
 from exactbound.exact.numbers import whole_number
+from exactbound.support.keywords import public
 
 Matrix = list[list[Any]]
 
 
+@public
 def hard_instances(
     quantity: Quantity,
     count: int = 30,
@@ -22,11 +24,16 @@ def hard_instances(
     seed: int = 0,
     dtype: Literal["float32", "float64"] | type[np.floating[Any]] = "float64",
 ) -> list[Instance]:
-    """`count` instances from each family in turn, fixed by `seed`, and hard for `dtype`.
+    """Instances that floating point finds hard, from each family in turn.
 
     >>> first, second = hard_instances("determinant", 2)
     >>> print(first.name, first.answer, second.name, second.answer, sep="; ")
     unimodular 5 × 5 (#0); 1; singular 5 × 5 (#1); 0
+
+    quantity: what is to be computed, as for `check_routine`
+    count: how many to make
+    seed: fixes them
+    dtype: the type of their arrays, and the precision that they are hard for
     """
     check_quantity(quantity)
     if dtype not in ("float32", "float64", np.float32, np.float64):

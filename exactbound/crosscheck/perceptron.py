@@ -90,6 +90,7 @@ def check_perceptron(
     loss, a constant rate and no penalty; or a `Pipeline` that ends in either. Any other raises
     InputError, and a fit that the model does not reproduce bit for bit raises NotDecided.
 
+    estimator, X, y: the classifier, and the points and labels to fit it on
     sample_weight, coef_init, intercept_init: as for the classifier's `fit`
     partial_fit: in place of X and y, the (X, y) or (X, y, sample_weight) of each call in turn
     classes: as for `partial_fit`; by default, the labels that occur

@@ -91,10 +91,11 @@ def check_routine(
 ) -> RoutineCheck:
     """Compare `routine(A)`, or `routine(A, x)` for a projection, with the exact answers.
 
-    The quantity is "volume", "determinant", "rank", "kappa" or "projection" (of x on the span of
-    the rows). `instances` lists matrices, pairs (A, x) or Instances; the default is hard ones.
     A NumPy array reaches the routine in its own type, and anything else as float64.
 
+    quantity: "volume", "determinant", "rank", "kappa" or "projection" (of x on the rows' span)
+    routine: the function to check
+    instances: matrices, pairs (A, x) or Instances; by default, `hard_instances`
     ulps: the error allowed, in units of the last place of the exact answer
     floats: whether a float means its "binary" value or its shortest "decimal"
 
