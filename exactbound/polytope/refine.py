@@ -137,7 +137,7 @@ def _separating(cloud: Doubles, rays: Doubles, point: Doubles, guess: Doubles) -
     columns = np.vstack([np.vstack([spokes, rays]).T, np.arange(count + len(rays)) < count])
     try:
         gap: Doubles = -columns[:-1] @ nnls(columns, np.eye(len(columns))[-1])[0]
-    except RuntimeError:  # it did not converge
+    except (RuntimeError, np.linalg.LinAlgError):  # it did not converge, or met a singular basis
         return np.zeros_like(point)
     return unit(gap) * (np.linalg.norm(gap) > 1e-7)
 
