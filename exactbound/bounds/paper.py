@@ -38,8 +38,9 @@ def corrected_norm_squared(system: System, model: StepModel, kappa_squared: mpq)
     """The bound on |x|², given κ̂² of the rows if b = 0, and else of the homogenised rows."""
     start, size, lift = norm_squared(model.start), model.step_bound, 0
     if not system.homogeneous:
-        system, size, lift = system.homogenised(), max(size, 1), 1
-    longest = max((side.norm_squared for side in system.sides), default=mpq(0))
+        system, size, lift = system.homogenised(), max(size, mpq(1)), 1
+    squares = zip(system.matrix.norms_squared, system.denominators)
+    longest = max(mpq(square, denominator**2) for square, denominator in squares)
     reach = size * sqrt(longest, "up") * (sqrt(kappa_squared * 8**system.dimension, "up") + 1)
     return outward(4 * max(start + lift, (reach + lift) ** 2))
 

@@ -17,6 +17,7 @@ from gmpy2 import mpq, mpz
 
 from exactbound.errors import NotDecided
 from exactbound.exact.rounding import shorten, sqrt
+from exactbound.support.budget import Budget
 from exactbound.volumes.goals import Record, SmallestBasis
 from exactbound.volumes.lines import Subset
 
@@ -109,6 +110,7 @@ class Chain(SmallestBasis):
         self, flat: frozenset[int], known: dict[frozenset[int], tuple[mpq, Subset]]
     ) -> tuple[mpq, Subset]:
         if flat not in known:
+            Budget.of(None).check()
             best: tuple[mpq, Subset] = (mpq(0), ())
             for line in flat:
                 radius, order = self._best_order(below := flat - {line}, known)

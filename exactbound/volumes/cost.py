@@ -13,6 +13,8 @@ from exactbound.volumes.shards import SECOND, walk_work
 
 # Estimates speak of a machine with this many cores.
 NOMINAL_CORES = 2
+# With up to so many lines the screen does most of the walk, and is so many times as fast.
+SCREENED_COUNT, SCREEN_GAIN = 80, 3
 
 
 class Cost(NamedTuple):
@@ -28,12 +30,13 @@ class Cost(NamedTuple):
         count, rank, judging = len(lines), lines.rank, lines.gram_work(lines.rank)
         setup = 2 * count * judging
         depth = min(max(sizes) - 1, rank - 2)
+        walk = sum(walk_work(count, level) for level in range(depth + 1))
         return cls(
             sum(comb(count, size) for size in sizes),
             sum(comb(count, size) * lines.gram_work(size) for size in sizes),
             rank * judging << (rank - 1) if isinstance(goals[0], Chain) else 0,
             setup,
-            setup + sum(walk_work(count, level) for level in range(depth + 1)),
+            setup + (walk // SCREEN_GAIN if count <= SCREENED_COUNT else walk),
         )
 
     @property
@@ -43,10 +46,11 @@ class Cost(NamedTuple):
         return f"about {decimal(mpq(self.subsets), 'up', 2)} subsets"
 
     def refusal(self, work: int) -> str:
-        """Why a search of this much work was not made."""
+        """Why a search of this much work was not made, or not finished."""
         amount, unit = mpq(work, SECOND), "seconds"
         for larger, factor in (("minutes", 60), ("hours", 60), ("days", 24), ("years", 365)):
             if amount < 2 * factor:
                 break
             amount, unit = amount / factor, larger
-        return f"searching {self.size} would take roughly {decimal(amount, 'up', 2)} {unit}"
+        task = f"searching {self.size}{' in every order' if self.orders else ''}"
+        return f"{task} would take roughly {decimal(amount, 'up', 2)} {unit}"

@@ -10,19 +10,21 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from contextvars import copy_context
 from threading import Event
 from time import monotonic
 
 from exactbound.support.budget import Advance, Budget, progress
-from exactbound.support.compiled import announcing
 from exactbound.volumes.checkpoint import Stage, fingerprint
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.filter.plan import make_plan
-from exactbound.volumes.filter.shard import Finding, Task, run_parcel, run_shard
+from exactbound.volumes.filter.shard import Finding, Task, run_pickled, run_shard
 from exactbound.volumes.goals import Record, SmallestBasis, settled
 from exactbound.volumes.shards import Shards
 
 LAG, QUEUED_PER_WORKER = 8, 4
+# Shards may cost this many times their share of the allowance, and any may cost this part of it.
+SLOWEST_PACE, TRIAL_SHARE = 3, 1 / 20
 POLL_SECONDS, SAVE_SECONDS = 0.1, 1.0
 
 Submit = Callable[[Task], Future[Finding]]
@@ -36,19 +38,17 @@ class Driver:
         self.plan = make_plan(goals)
         self.shards = Shards(len(goals[0].lines), goals[0].lines.rank)
         self.history = [(0, [goal.first() for goal in goals])]  # (shards done, records), on change
-        self.done = 0
+        self.done = self.spent = 0
 
     @property
     def records(self) -> list[Record]:
         return self.history[-1][1]
 
-    def probe(self, allowance: float) -> bool:
+    def probe(self, allowance: float, task_name: str) -> bool:
         """Walk from the start for a while. That sets first records, and ends many searches."""
-        whole = Task(
-            self.shards.start(0), self.shards.start(len(self.shards)), self.records, allowance
-        )
-        with announcing(), self._threads(1) as submit:
-            finding = self._await(submit(whole), lambda _: None)
+        first, last = self.shards.start(0), self.shards.start(len(self.shards))
+        with progress(task_name) as advance, self._threads(1) as submit:
+            finding = self._await(submit(Task(first, last, self.records, allowance)), advance)
         if finding is not None:
             self.history = [(0, finding.records)]
         return finding is not None and (finding.complete or settled(self.goals, self.records))
@@ -61,16 +61,22 @@ class Driver:
             progress(task_name, len(self.shards)) as advance,
         ):
             advance(self.done)
-            spent = 0
             # Half the allowance is all that one core can spend in the time allowed for two.
-            for finding in self._findings(submit, allowance / 2, advance):
-                spent += finding.work
-                if not finding.complete or spent > allowance:
+            each = min(self._allowed(allowance, 1), allowance / 2)
+            for finding in self._findings(submit, each, advance):
+                self.spent += finding.work
+                if not finding.complete:
                     break
                 self._merge(finding.records)
                 save()
                 advance(1)
+                if self.spent > self._allowed(allowance, self.done):
+                    break
         return self._finished()
+
+    def _allowed(self, allowance: float, shards: int) -> float:
+        """The work that so many shards may take. A search far off the pace stops early."""
+        return allowance * min(max(SLOWEST_PACE * shards / len(self.shards), TRIAL_SHARE), 1)
 
     def _finished(self) -> bool:
         return self.done == len(self.shards) or settled(self.goals, self.records)
@@ -115,7 +121,9 @@ class Driver:
         # Shards never run on the calling thread, which must stay free to hear Ctrl-C.
         pool, stop = ThreadPoolExecutor(count), Event()
         try:
-            yield lambda task: pool.submit(run_shard, self.plan, task, stop.is_set)
+            yield lambda task: pool.submit(
+                copy_context().run, run_shard, self.plan, task, stop.is_set
+            )
         finally:
             stop.set()
             pool.shutdown(wait=False, cancel_futures=True)
@@ -126,8 +134,8 @@ class Driver:
             with self._threads(self.cluster.workers) as submit:
                 yield submit
         else:
-            parcel = pickle.dumps(self.goals)
-            yield lambda task: executor.submit(run_parcel, parcel, task)
+            goals = pickle.dumps(self.goals)
+            yield lambda task: executor.submit(run_pickled, goals, task, self.budget.time_left())
 
     @contextmanager
     def _saving(self) -> Iterator[Callable[[], None]]:

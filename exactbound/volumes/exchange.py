@@ -5,7 +5,7 @@ from random import Random
 
 from flint import fmpz_mat
 
-from exactbound.exact.linear import independent_rows, solve
+from exactbound.exact.linear import IntegerRows, independent_rows, solve
 from exactbound.support.budget import Budget
 from exactbound.volumes.goals import Record, SmallestBasis
 from exactbound.volumes.lines import Subset
@@ -15,11 +15,11 @@ from exactbound.volumes.shards import SECOND
 def local_minima(goal: SmallestBasis, starts: int, budget: Budget) -> list[Record]:
     """Descend from seeded random bases, one exchange at a time. The best come first."""
     lines, random = goal.lines, Random(0)
-    step_work = len(lines) * (1000 * lines.rank + lines.gram_work(lines.rank) // lines.rank)
+    step_work = len(lines) * (1000 * lines.rank + 10 * lines.gram_work(lines.rank) // lines.rank)
     steps = int(budget.seconds * SECOND) // step_work
     if not steps:
         return [goal.first()]
-    rows = lines.lattice.projected(lines.vectors)
+    rows = lines.matrix.take_columns(lines.lattice.columns).rows
     columns = fmpz_mat(rows).transpose()
     logs = [(log(int(w.numerator)) - log(int(w.denominator))) / 2 for w in goal.weights]
     found: set[Record] = set()
@@ -41,7 +41,7 @@ def local_minima(goal: SmallestBasis, starts: int, budget: Budget) -> list[Recor
 
 
 def _best_exchange(
-    basis: Subset, rows: list[list[int]], columns: fmpz_mat, logs: list[float]
+    basis: Subset, rows: IntegerRows, columns: fmpz_mat, logs: list[float]
 ) -> Subset:
     # By Cramer's rule, an exchange multiplies the determinant by a coordinate in the basis.
     coordinates, _ = solve(fmpz_mat([rows[i] for i in basis]).transpose(), columns)

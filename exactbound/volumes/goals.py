@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest, nsmallest
 from itertools import accumulate
-from math import inf, lcm, prod
+from math import lcm, prod
 from operator import mul
 from typing import NamedTuple
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from exactbound.volumes.lines import MAX_LATTICE_WORK, Lines, Subset
 
@@ -64,7 +64,8 @@ class SmallestBasis:
         if best.value.numerator.bit_length() > MAX_TIE_BITS:
             return best.value
         largest, common = self._denominators
-        return best.value - mpq(1, min(best.value.denominator * largest, common))
+        step = best.value.denominator * largest
+        return best.value - mpq(1, step if common is None else min(step, mpz(common)))
 
     def floor(self, size: int) -> mpq:
         """No independent subset of this size has a smaller `weighted_gram`."""
@@ -76,16 +77,18 @@ class SmallestBasis:
 
     def open_sizes(self, best: Record) -> list[int]:
         """The sizes at which a better subset may yet be found."""
-        return [size for size in self.sizes if self.floor(size) < best.value]
+        # If the record holds every line, no other subset has that size.
+        whole = len(best.subset) if len(best.subset) == len(self.lines) else None
+        return [size for size in self.sizes if size != whole and self.floor(size) < best.value]
 
     @cached_property
-    def _denominators(self) -> tuple[int, int | float]:
+    def _denominators(self) -> tuple[int, int | None]:
         """The largest denominator of a value, and a multiple of them all unless it is huge."""
         denominators, rank = [int(weight.denominator) for weight in self.weights], self.lines.rank
         largest, common = prod(nlargest(rank, denominators)), 1
         for denominator in denominators:
             if (common := lcm(common, denominator)) > largest:
-                return largest, inf
+                return largest, None
         return largest, common**rank
 
     @cached_property

@@ -1,9 +1,11 @@
 """κ and κ̂: the reciprocals of the least nonzero volumes."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from gmpy2 import mpq
 
+from exactbound.errors import NotDecided
 from exactbound.exact.linear import null_vectors
 from exactbound.support.budget import Budget
 from exactbound.system import System
@@ -18,6 +20,7 @@ from exactbound.volumes.goals import (
 )
 from exactbound.volumes.lines import MAX_LATTICE_WORK, Lines
 from exactbound.volumes.search import Outcome, search
+from exactbound.volumes.shards import SECOND
 
 # Past this rank the filter loses accuracy, so few lines beyond the rank are searched in the dual.
 DUAL_RANK = 20
@@ -45,7 +48,7 @@ def find_kappas(
     if not lines:
         return (Kappa(mpq(1), mpq(1), (), 0),) * 2
     raw, unit = SmallestSubset(lines, row_weights(lines)), SmallestBasis(lines, unit_weights(lines))
-    if _dual_is_better(lines):
+    if _dual_is_better(lines, budget.share(0.45)):
         unit_outcome = search_bases(unit, budget.share(0.45), cluster)
         raw_outcome = search([raw], budget.share(0.45), cluster)
     else:
@@ -59,7 +62,7 @@ def find_kappas(
 def search_bases(goal: SmallestBasis, budget: Budget, cluster: Cluster) -> Outcome:
     """Search for one least basis, through its complement if that is the smaller."""
     lines = goal.lines
-    if not _dual_is_better(lines):
+    if not _dual_is_better(lines, budget):
         return search([goal], budget, cluster)
     # Let the columns of N span the dependencies among the lines. Then |det| of a basis is
     # a constant times |det| of the rows of N outside it.
@@ -80,15 +83,17 @@ def thin_bases(system: System, count: int, budget: Budget) -> list[tuple[int, ..
     return [lines.rows(record.subset) for record in found]
 
 
-def _dual_is_better(lines: Lines) -> bool:
+def _dual_is_better(lines: Lines, budget: Budget) -> bool:
     spare = len(lines) - lines.rank
-    return 0 < spare <= DUAL_RANK < lines.rank and lines.lattice_work <= MAX_LATTICE_WORK
+    allowance = min(MAX_LATTICE_WORK, budget.seconds * SECOND)
+    return 0 < spare <= DUAL_RANK < lines.rank and lines.lattice_work <= allowance
 
 
 def _enclosure(goal: SmallestBasis, best: Record, shortfall: str | None, budget: Budget) -> Kappa:
     floor = best.value
     if shortfall and goal.open_sizes(best):
-        best = min(best, local_minima(goal, 20, budget)[0])
+        with suppress(NotDecided):  # the time limit has passed, and the record will do
+            best = min(best, local_minima(goal, 20, budget)[0])
         floor = min(map(goal.floor, goal.open_sizes(best)), default=best.value)
     rows = goal.lines.rows(best.subset)
     shortfall = shortfall if floor < best.value else None

@@ -5,6 +5,7 @@ from itertools import combinations
 from math import inf
 from typing import NamedTuple
 
+from exactbound.errors import NotDecided
 from exactbound.support.budget import NUMBA_SECONDS, Budget, progress
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.cluster import Cluster
@@ -36,11 +37,8 @@ def search(goals: Sequence[SmallestBasis], budget: Budget, cluster: Cluster) -> 
     sizes = sorted({size for goal, best in zip(goals, records) for size in goal.open_sizes(best)})
     cost, allowance = Cost.of(goals, sizes), budget.seconds * SECOND
     small = cost.plain <= max(SMALL_WORK, cost.setup) and cost.orders <= NUMBA_SECONDS * SECOND
-    if (
-        not small
-        and (budget.seconds >= NUMBA_SECONDS or cluster.unbudgeted)
-        and _filter_applies(goals)
-    ):
+    loadable = budget.seconds >= NUMBA_SECONDS or cluster.unbudgeted
+    if loadable and not small and _filter_applies(goals):
         return _filter(goals, records, cost, budget, cluster)
     if cost.plain + cost.orders > allowance:
         return Outcome(records, cost.refusal(cost.plain + cost.orders))
@@ -50,7 +48,7 @@ def search(goals: Sequence[SmallestBasis], budget: Budget, cluster: Cluster) -> 
 def _filter_applies(goals: Sequence[SmallestBasis]) -> bool:
     lines = goals[0].lines
     weights = (w.numerator * w.denominator for goal in goals for w in goal.weights)
-    bits = lines.rank * max(lines.norms[0], max(weights)).bit_length()
+    bits = lines.rank * max(lines.norms[0].bit_length(), max(weights).bit_length())
     most = MAX_CHAIN_RANK if isinstance(goals[0], Chain) else MAX_RANK
     return bool(lines.rank <= most and bits <= MAX_BITS)
 
@@ -83,22 +81,34 @@ def _filter(
     budget: Budget,
     cluster: Cluster,
 ) -> Outcome:
-    timed = budget.deadline < inf
-    allowance = budget.seconds * SECOND * (cluster.workers if timed else NOMINAL_CORES)
-    affordable = cluster.unbudgeted or cost.filtered <= allowance
+    cores = cluster.workers if budget.timed else NOMINAL_CORES
+    allowance, setup_allowance = budget.seconds * SECOND * cores, budget.seconds * SECOND
+    affordable = cluster.unbudgeted or (
+        cost.filtered <= allowance and cost.setup <= setup_allowance
+    )
+    refusal = cost.refusal(cost.setup + (cost.filtered - cost.setup) // NOMINAL_CORES)
     # Where the estimate says no, pruning by the lattice may still end the search at once.
     probe = SHORTEST_SHARD // 2 if affordable else min(SECOND, budget.seconds * SECOND / 10)
     if not affordable and cost.setup > probe:
-        return Outcome(records, cost.refusal(cost.filtered // NOMINAL_CORES))
+        return Outcome(records, refusal)
 
+    from exactbound.support.compiled import announcing
     from exactbound.volumes.driver import Driver
 
-    driver = Driver(goals, budget, cluster)
-    if driver.probe(probe):
-        return Outcome(driver.records, filtered=True)
-    if not affordable:
-        return Outcome(driver.records, cost.refusal(cost.filtered // NOMINAL_CORES))
-    if driver.finish(inf if timed or cluster.unbudgeted else allowance, f"searching {cost.size}"):
-        return Outcome(driver.records, filtered=True)
-    share = 100 * driver.done // len(driver.shards)
-    return Outcome(driver.records, f"time ran out {share}% of the way through {cost.size}")
+    try:
+        driver = Driver(goals, budget, cluster)
+    except NotDecided as reason:
+        return Outcome(records, str(reason))
+    task = f"searching {cost.size}"
+    with announcing():
+        if driver.probe(probe, task):
+            return Outcome(driver.records, filtered=True)
+        if not affordable:
+            return Outcome(driver.records, refusal)
+        if driver.finish(inf if budget.timed or cluster.unbudgeted else allowance, task):
+            return Outcome(driver.records, filtered=True)
+    if budget.timed:
+        share = 100 * driver.done // len(driver.shards)
+        return Outcome(driver.records, f"time ran out {share}% of the way through {cost.size}")
+    projected = driver.spent * len(driver.shards) // (driver.done + 1)
+    return Outcome(driver.records, f"{cost.refusal(projected // NOMINAL_CORES)}, or more")

@@ -14,6 +14,7 @@ from exactbound.volumes.filter.frames import (
     Frame,
     bit_lengths,
     graded_frame,
+    lattice_rows,
     scaled_frame,
 )
 from exactbound.volumes.lines import Lines
@@ -42,7 +43,7 @@ def suitable_frame(lines: Lines) -> Frame:
 
 
 def _mean_depth(lines: Lines) -> float:
-    sizes = bit_lengths(lines.lattice.projected(lines.vectors))
+    sizes = bit_lengths(lattice_rows(lines))
     nonzero = sizes > 0
     depths = sizes.max(axis=1, keepdims=True) - sizes
     depths -= depths.min(axis=0, where=nonzero, initial=depths.max())

@@ -5,17 +5,18 @@ scaled frame keeps them, so it loses nothing to entries of mixed scale, and zero
 """
 
 from math import prod, sqrt
-from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 from gmpy2 import context, mpfr, mpq, mpz, rec_sqrt
 
 from exactbound.exact.linear import IntegerRows
+from exactbound.support.budget import watched
 from exactbound.volumes.lines import Lines
 
 # In the scaled frame, the bounds on a row's or a subset's minors are 0 or within 2^±RANGE.
 RANGE = 480
+PREPARING = "preparing the search"
 
 
 class Frame(NamedTuple):
@@ -42,16 +43,16 @@ def graded_frame(lines: Lines) -> Frame:
 
     Thin directions come out stretched, so badly scaled data costs the filter no accuracy.
     """
-    vectors, norms = lines.vectors, list(map(mpz, lines.norms))
+    norms = list(map(mpz, lines.norms))
     residuals, previous = norms, mpz(1)  # Gram determinants of the pivots and one more line
     minors: list[tuple[list[mpz], mpz, mpz]] = []
     squares = []
     with context(precision=80):
         shrinks, columns = list(map(rec_sqrt, map(mpfr, norms))), []
-        for _ in range(lines.rank):
+        for _ in watched(range(lines.rank), PREPARING):
             _, pivot = max(zip(map(mpq, residuals, norms), range(len(lines))))
-            lead, chosen = residuals[pivot], list(map(mpz, vectors[pivot]))
-            products = [sum(map(mul, chosen, p), mpz(0)) for p in vectors]
+            lead = residuals[pivot]
+            products = list(map(mpz, lines.matrix.times(lines.matrix[pivot])))
             for earlier, old_lead, divisor in minors:  # Bareiss's recurrence divides exactly
                 shared = earlier[pivot]
                 products = [
@@ -77,13 +78,14 @@ def _minor_error(coordinates: np.ndarray) -> float:
 
 def scaled_frame(lines: Lines) -> Frame:
     """The lattice's columns, with each row and column scaled by a power of two."""
-    rows = lines.lattice.projected(lines.vectors)
+    rows = lattice_rows(lines)
     sizes = bit_lengths(rows)
     nonzero = sizes > 0
     scales = _column_exponents(sizes)
     lengths = np.max(sizes - scales, axis=1, where=nonzero, initial=-(2**40)) - RANGE
     exponents = (lengths[:, None] + scales).tolist()
-    coordinates = np.array([list(map(_halved, *pair)) for pair in zip(rows, exponents)])
+    pairs = zip(watched(rows, PREPARING), exponents)
+    coordinates = np.array([list(map(_halved, *pair)) for pair in pairs])
     bounds = np.where(nonzero, np.maximum(abs(coordinates), 2.0**-RANGE), 0.0)
     lattice = lines.lattice
     return Frame(
@@ -94,6 +96,13 @@ def scaled_frame(lines: Lines) -> Frame:
         [mpq(4) ** scale for scale in scales.tolist()],
         mpq(4) ** int(scales.sum()) * mpq(lattice.covolume_squared, lattice.index**2),
     )
+
+
+def lattice_rows(lines: Lines) -> IntegerRows:
+    """The lines on as many columns as their rank, which tell them apart."""
+    if lines.rank == lines.dimension:
+        return lines.vectors
+    return lines.matrix.take_columns(lines.lattice.columns).rows
 
 
 def bit_lengths(rows: IntegerRows) -> np.ndarray:

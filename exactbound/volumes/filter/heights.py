@@ -15,9 +15,10 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound.exact.rounding import log2
+from exactbound.support.budget import watched
 from exactbound.support.compiled import bare_kernel, inlined, merged, part
 from exactbound.volumes.chains import Chain
-from exactbound.volumes.filter.frames import Frame, unit_vectors
+from exactbound.volumes.filter.frames import PREPARING, Frame, unit_vectors
 from exactbound.volumes.filter.lanes import (
     WIDE,
     Lanes,
@@ -80,8 +81,8 @@ def ladder_of(goal: SmallestBasis, frame: Frame) -> Ladder:
         return Ladder(np.empty((0, 0)), np.empty(0), integers(0), 0.0)
     # The last factor of each bound allows for the rounding here.
     floor = min(filter(None, goal.overshoots)) / 4**MAX_DROP
-    squares = [(u or floor) / goal.factor for u in goal.overshoots]
-    exponents = [-(-log2(square, "up") // 2) for square in squares]
+    squares = [(u or floor) / goal.factor for u in watched(goal.overshoots, PREPARING)]
+    exponents = [-(-log2(square, "up") // 2) for square in watched(squares, PREPARING)]
     mantissas = np.sqrt([float(square / mpq(4) ** e) for square, e in zip(squares, exponents)])
     if goal.growth > 2 ** (800 // goal.lines.rank):
         growth = np.inf

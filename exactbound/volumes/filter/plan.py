@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
+from exactbound.support.budget import watched
 from exactbound.volumes.chains import Chain, closed_form_factor
 from exactbound.volumes.filter.choice import suitable_frame
-from exactbound.volumes.filter.frames import Frame
+from exactbound.volumes.filter.frames import PREPARING, Frame, lattice_rows
 from exactbound.volumes.filter.heights import Ladder, ladder_of
-from exactbound.volumes.filter.logs import NEVER, log_root
+from exactbound.volumes.filter.logs import BITS, NEVER, log_root
 from exactbound.volumes.filter.residues import Moduli, moduli
 from exactbound.volumes.goals import SmallestBasis
 
@@ -35,6 +36,7 @@ class Geometry(NamedTuple):
     reaches: np.ndarray  # [goal, line]: −log(l·√weight)
     farthest: np.ndarray  # [goal, count, line]: as `longest`, for `reaches`
     heaviest: np.ndarray  # the same for `reaches` + `lengths`
+    shares: np.ndarray  # [goal, line]: at least 4^(reach − the goal's largest)
     peaks: np.ndarray  # [line]: the largest of these in a basis, at most 0, adds to limit 0
     screened: np.ndarray  # [columns left]: the most lines that the screen takes
 
@@ -49,16 +51,17 @@ class Plan(NamedTuple):
 
 
 def make_plan(goals: Sequence[SmallestBasis]) -> Plan:
+    """Plan for one goal or two."""
     lines = goals[0].lines
     frame = suitable_frame(lines)
     hadamard_bits = (prod(lines.norms[: lines.rank]).bit_length() + 1) // 2
-    residues = moduli(lines.lattice.projected(lines.vectors), hadamard_bits)
+    residues = moduli(lattice_rows(lines), hadamard_bits)
     return Plan(goals, _geometry(goals, frame), residues, ladder_of(goals[0], frame))
 
 
 def _geometry(goals: Sequence[SmallestBasis], frame: Frame) -> Geometry:
     lines = goals[0].lines
-    lengths = np.array([log_root(square, "up") for square in frame.lengths])
+    lengths = np.array([log_root(square, "up") for square in watched(frame.lengths, PREPARING)])
     reaches = np.array([_reaches(goal, frame) for goal in goals])
     covolume = lines.lattice.covolume_squared / frame.determinant
     screened = {lines.rank: len(lines)} if frame.scaled else SCREENED_LINES
@@ -75,13 +78,14 @@ def _geometry(goals: Sequence[SmallestBasis], frame: Frame) -> Geometry:
         reaches,
         np.array([_largest_sums(reach, lines.rank) for reach in reaches]),
         np.array([_largest_sums(reach + lengths, lines.rank) for reach in reaches]),
+        _shares(reaches),
         np.array(_peaks(goals[0])),
         np.array([screened.get(columns, 0) for columns in range(lines.rank + 1)]),
     )
 
 
 def _reaches(goal: SmallestBasis, frame: Frame) -> list[int]:
-    squares = map(mul, goal.weights, frame.lengths)
+    squares = map(mul, goal.weights, watched(frame.lengths, PREPARING))
     return [0 if square == 1 else -log_root(square, "down") for square in squares]
 
 
@@ -95,6 +99,12 @@ def _largest_sums(terms: np.ndarray, most: int) -> np.ndarray:
     return sums
 
 
+def _shares(reaches: np.ndarray) -> np.ndarray:
+    halvings = 2 * (reaches.max(axis=1, keepdims=True) - reaches) >> BITS
+    shares: np.ndarray = np.ldexp(1.0, -np.minimum(halvings, 1000).astype(np.int32))
+    return shares
+
+
 def _peaks(goal: SmallestBasis) -> list[int]:
     """The closed form holds basis by basis, with its largest overshoot in place of each."""
     if not isinstance(goal, Chain):
@@ -102,4 +112,4 @@ def _peaks(goal: SmallestBasis) -> list[int]:
     rank = goal.lines.rank
     level = log_root(closed_form_factor([mpq(1)] * rank, goal.growth, rank) / goal.factor, "up")
     floor = min(filter(None, goal.overshoots))
-    return [min(level + log_root(u or floor, "up"), 0) for u in goal.overshoots]
+    return [min(level + log_root(u or floor, "up"), 0) for u in watched(goal.overshoots, PREPARING)]

@@ -3,17 +3,18 @@
 With m − 2 lines eliminated the others are points of a plane, and a basis has determinant
 (product of pivots) × (cross product of two points). Give the point (x, y), x ≥ 0, the key y/n,
 where n = |x| + |y|; keys lie on a circle of length 2. Two keys differ by at most
-2·|cross|/nn' ≤ |cross|·(1/n² + 1/n'²). So if each point enters every bucket within θ/n² of its
-key, any two with |cross| ≤ θ meet.
+2·|cross|/nn' ≤ |cross|·(1/n² + 1/n'²). Likewise, if each point enters every bucket within θ/n²
+of its key, for a θ of its own, any two with |cross| ≤ √(θθ') meet.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from exactbound.support.compiled import inlined, part
+from exactbound.support.compiled import inlined, merged, part
 from exactbound.volumes.filter import residues
 from exactbound.volumes.filter.examine import Context, examine_basis
+from exactbound.volumes.filter.logs import rough_power
 from exactbound.volumes.filter.state import Listener, charge
 from exactbound.volumes.filter.window import window
 from exactbound.volumes.shards import PAIR_WORK
@@ -66,16 +67,30 @@ def _examine(context: Context, listener: Listener, i: int, j: int, cross: float)
     depth = path.lines.size - 2
     path.lines[depth], path.lines[depth + 1] = i, j
     value = path.products[depth] * cross
-    return examine_basis(context, listener, depth, value, geometry.error, np.int64(0))
+    return examine_basis(context, listener, depth, value, geometry.error, np.int64(0))  # type: ignore[arg-type]
 
 
-@inlined
-def _place(
-    xs: np.ndarray, ys: np.ndarray, limit: float, size: int, starts: np.ndarray, spans: np.ndarray
-) -> None:
-    """Find the run of buckets that each point reaches."""
-    half = size / 2
+@merged
+def _widest(context: Context, goal: int) -> float:
+    """The cross product that matters to a goal, if both lines had its largest reach."""
+    geometry, channel, path, _, _, _ = context
+    depth = path.lines.size - 2
+    reach = path.reaches[depth, goal] + 2 * geometry.farthest[goal, 1, 0]
+    return float(rough_power(channel.limits[goal] + reach) / path.products[depth])
+
+
+@merged
+def _place(context: Context, buckets: Buckets, start: int) -> None:
+    """Find the run of buckets that each point from `start` on reaches."""
+    geometry, channel, path, _, _, _ = context
+    depth, last_goal, size = path.lines.size - 2, channel.limits.size - 1, buckets.heads.size
+    xs, ys = path.rows[depth, 0, start:], path.rows[depth, 1, start:]
+    starts, spans = buckets.starts[start:], buckets.spans[start:]
+    first_widest, first_shares = _widest(context, 0), geometry.shares[0, start:]
+    last_widest, last_shares = _widest(context, last_goal), geometry.shares[last_goal, start:]
+    half, error = size / 2, geometry.error / path.products[depth]
     for i in range(xs.size):
+        limit = max(first_widest * first_shares[i], last_widest * last_shares[i]) + error
         inverse = 1 / (abs(xs[i]) + abs(ys[i]))
         # The shift keeps simple fractions off the edges of buckets; 2⁻²⁰ covers all rounding.
         centre = (ys[i] if xs[i] >= 0 else -ys[i]) * inverse * half + (size + 0.382)
@@ -96,13 +111,16 @@ def sweep(context: Context, buckets: Buckets, listener: Listener, start: int) ->
     heads, links, members, entries = buckets.heads, buckets.links, buckets.lines, buckets.entries
     starts, spans, twins = buckets.starts, buckets.spans, buckets.twins
     low, high = _cross_window(context, start)
-    _place(xs[start:], ys[start:], high, heads.size, starts[start:], spans[start:])
+    placed_at = -1.0  # what `high` was when the points were last placed
     if entries[0] + links.size >= 1 << 31:
         for bucket in range(heads.size):
             heads[bucket] = 0
         entries[0] = 1
     base = entry = entries[0]
     for i in range(start, count):
+        if i == start or (spans[i] == WIDE and high < placed_at):
+            _place(context, buckets, i)
+            placed_at = high
         span, twins[i] = spans[i], i
         if span == WIDE:
             spans[i] = DONE

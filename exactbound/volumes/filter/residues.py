@@ -89,8 +89,8 @@ def _remainders(entries: list[int], primes: np.ndarray) -> np.ndarray:
     powers = np.ones((length, primes.size), np.int64)
     for place in range(1, length):
         powers[place] = (powers[place - 1] << 16) % primes
-    signs = np.array([[-1.0 if entry < 0 else 1.0] for entry in entries])
-    sums = (signs * digits) @ powers.astype(float)
+    signs = np.array([-1.0 if entry < 0 else 1.0 for entry in entries])
+    sums = (signs[:, None] * digits) @ powers.astype(float)
     remainders: np.ndarray = sums - primes * np.rint(sums / primes)
     return remainders
 

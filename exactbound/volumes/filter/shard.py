@@ -4,6 +4,7 @@ import ctypes
 import pickle
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -136,9 +137,10 @@ def run_shard(plan: Plan, task: Task, stopped: Callable[[], bool] = lambda: Fals
     return Finding(receiver.records, int(receiver.channel.board[state.WORK]), complete)
 
 
-def run_parcel(goals: bytes, task: Task) -> Finding:
-    """Run a shard in any process, which plans for itself, once."""
-    return run_shard(_plan_of(goals), task)
+def run_pickled(goals: bytes, task: Task, seconds_left: float) -> Finding:
+    """Run a shard in any process, which plans for itself, once, and keeps its own clock."""
+    deadline = monotonic() + seconds_left
+    return run_shard(_plan_of(goals), task, lambda: monotonic() > deadline)
 
 
 @lru_cache(maxsize=1)
