@@ -1,7 +1,6 @@
 """What a search would cost, by each route, in nominal nanoseconds of one core."""
 
 from collections.abc import Sequence
-from math import comb
 from typing import NamedTuple
 
 from gmpy2 import mpq
@@ -13,8 +12,18 @@ from exactbound.volumes.shards import SECOND, walk_work
 
 # Estimates speak of a machine with this many cores.
 NOMINAL_CORES = 2
+# The filter's error bound is proved up to this rank.
+MAX_RANK = 40
 # With up to so many lines the screen does most of the walk, and is so many times as fast.
 SCREENED_COUNT, SCREEN_GAIN = 80, 3
+
+
+def _binomials(count: int, most: int) -> list[int]:
+    """C(count, 0) to C(count, most). One from the last is far quicker than each afresh."""
+    binomials = [1]
+    for size in range(most):
+        binomials.append(binomials[-1] * (count - size) // (size + 1))
+    return binomials
 
 
 class Cost(NamedTuple):
@@ -29,11 +38,12 @@ class Cost(NamedTuple):
         lines = goals[0].lines
         count, rank, judging = len(lines), lines.rank, lines.gram_work(lines.rank)
         setup = 2 * count * judging
-        depth = min(max(sizes) - 1, rank - 2)
-        walk = sum(walk_work(count, level) for level in range(depth + 1))
+        counts = _binomials(count, max(sizes))
+        depths = range(min(max(sizes), rank - 1)) if rank <= MAX_RANK else ()
+        walk = sum(walk_work(count, depth) for depth in depths)
         return cls(
-            sum(comb(count, size) for size in sizes),
-            sum(comb(count, size) * lines.gram_work(size) for size in sizes),
+            sum(counts[size] for size in sizes),
+            sum(counts[size] * lines.gram_work(size) for size in sizes),
             rank * judging << (rank - 1) if isinstance(goals[0], Chain) else 0,
             setup,
             setup + (walk // SCREEN_GAIN if count <= SCREENED_COUNT else walk),

@@ -9,12 +9,12 @@ from exactbound.errors import NotDecided
 from exactbound.support.budget import NUMBA_SECONDS, Budget, progress
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.cluster import Cluster
-from exactbound.volumes.cost import NOMINAL_CORES, Cost
+from exactbound.volumes.cost import MAX_RANK, NOMINAL_CORES, Cost
 from exactbound.volumes.goals import Record, SmallestBasis, settled
 from exactbound.volumes.shards import SECOND, SHORTEST_SHARD
 
-# The filter's error bound is proved up to this rank, and its logarithms fit up to this size.
-MAX_RANK, MAX_BITS = 40, 1 << 21
+# The filter's logarithms fit up to this size.
+MAX_BITS = 1 << 21
 # For a Chain, the filter keeps a table of every subset of a basis.
 MAX_CHAIN_RANK = 20
 # Below this much work, setting the filter up costs more than it saves.

@@ -49,6 +49,16 @@ def test_shards_cut_the_paths_without_gap_or_overlap(lines, rank, monkeypatch):
     assert [p for first, last in pairwise(starts) for p in paths if first <= p < last] == paths
 
 
+@pytest.mark.parametrize(("lines", "rank"), [(6, 2), (9, 3), (12, 5), (10, 7)])
+def test_the_boxes_of_the_shards_hold_each_basis_once(lines, rank, monkeypatch):
+    monkeypatch.setattr(shards, "SHORTEST_SHARD", 100)
+    cuts, bases = shards.Shards(lines, rank), list(combinations(range(lines), rank))
+    starts = [cuts.start(shard) for shard in range(len(cuts) + 1)]
+    boxes = [box for ends in pairwise(starts) for box in shards.boxes(*ends, lines)]
+    held = [b for box in boxes for b in bases if all(i in range(*r) for i, r in zip(b, box))]
+    assert held == bases
+
+
 def test_any_number_of_threads_gives_the_same_rows():
     answers = {find_kappas(System(ROWS), Budget(), Cluster(workers=n)) for n in (1, 2, 7)}
     assert len(answers) == 1

@@ -23,6 +23,7 @@ from exactbound.volumes.filter.plan import make_plan
 from exactbound.volumes.filter.shard import Task, run_shard
 from exactbound.volumes.goals import Record, SmallestBasis, row_weights, unit_weights
 from exactbound.volumes.lines import Lines
+from tests.volumes import reference
 from tests.volumes.reference import FAMILIES
 
 
@@ -104,9 +105,17 @@ def test_nothing_is_lost_when_blocks_fill_and_hyperplanes_are_learnt(family):
     assert_nothing_is_lost(FAMILIES[family](random, 17, 5 - (family == "one-hot")), random)
 
 
-def test_many_lines_in_a_plane():
-    lines = Lines.of(System(FAMILIES["floats"](Random(0), 200, 2)))
-    assert not lost_subsets(lines, unit_weights(lines), [2], [50])
+def test_nothing_is_lost_when_circuits_are_learnt():
+    random = Random(0)
+    rows = reference.exact(FAMILIES["floats"](random, 7, 5))
+    rows += [[x + y for x, y in zip(*pair)] for pair in random.sample([*combinations(rows, 2)], 9)]
+    assert_nothing_is_lost(rows, random)
+
+
+def test_many_lines_of_many_lengths_in_a_plane():
+    random = Random(0)
+    lengths = [2 ** random.randint(0, 12) for _ in range(150)]
+    assert_nothing_is_lost([[t * random.gauss(0, 1) for _ in "xy"] for t in lengths], random)
 
 
 @pytest.mark.parametrize("family", FAMILIES)

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 import sympy
 
-from exactbound import InputError, System, kappa, verify
+from exactbound import InputError, NotDecided, System, kappa, verify
 from exactbound.support.budget import Budget
 from exactbound.volumes import bit_length, find_kappas, search, thin_bases
+from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.lines import Lines
 from tests.volumes import reference
 from tests.volumes.reference import FAMILIES
@@ -105,11 +106,42 @@ def test_out_of_time_gives_an_enclosure_of_the_truth(cli, instance_file):
 
 
 def test_counted_work_stops_a_search_without_the_clock(monkeypatch):
+    """The estimate admits this search, but nearly singular bases soon put it behind."""
     monkeypatch.setattr(search, "NUMBA_SECONDS", 0)
-    rows = np.random.default_rng(2).integers(1, 7, (60, 5)) / 10
-    first, second = (find_kappas(System(rows), Budget(0.01)) for _ in range(2))
+    rows = np.random.default_rng(2).integers(1, 4, (60, 5)) / 10
+    first, second = (find_kappas(System(rows), Budget(0.01), Cluster(workers=n)) for n in (1, 3))
     assert first == second
-    assert first[1].shortfall
+    assert first[1].shortfall.endswith("seconds, or more")
+
+
+@pytest.mark.parametrize("spread", [10, 100])
+def test_mixed_scales_need_little_more_work_than_a_plain_table(spread):
+    rows = np.exp(spread * np.random.default_rng(spread).normal(size=(60, 5)))
+    assert not any(found.shortfall for found in find_kappas(System(rows), Budget(0.5)))
+
+
+def test_a_deadline_while_the_filter_is_prepared_leaves_an_enclosure(monkeypatch):
+    def late(*_):
+        raise NotDecided("the time limit ran out while preparing the search")
+
+    rows = np.random.default_rng(1).integers(-99, 100, (40, 4))
+    truth = kappa(rows).normalised_squared
+    monkeypatch.setattr("exactbound.volumes.driver.make_plan", late)
+    result = kappa(rows)
+    assert "preparing" in result.shortfall
+    assert result.lower.normalised_squared <= truth <= result.upper.normalised_squared
+
+
+def test_few_long_rows_are_searched_and_many_are_refused():
+    rows = np.random.default_rng(0).integers(-2, 3, (300, 700))
+    assert kappa(rows[:4]).normalised_squared == 1 / unit_volume(reference.exact(rows[:4].tolist()))
+    assert "years" in kappa(rows).shortfall
+
+
+def test_the_result_prints_as_the_command_does(cli, instance_file):
+    path = instance_file([[1, 0], [1, 1], [1, 3]])
+    assert f"{kappa(path)}\n" == cli("kappa", path).out
+    assert kappa([[0], [1], [3]], [1, 1, -1]) == kappa(path)
 
 
 def test_thin_bases_are_bases_thinner_than_most():

@@ -25,39 +25,50 @@ MAX_SCALED_RANK = 12
 # Under the first mean depth the graded frame does well, and over the second it is hopeless.
 SHALLOW, DEEP = 3, 60
 ZERO_DEPTH = 8
-SAMPLE, MAX_DOUBTFUL = 2048, 2
+SAMPLE, CLOSER_SAMPLE = 2048, 64
+# Residues spend as long on a basis as the scaled frame does on this many, over 2^rank.
+DOUBT_PRICE = 32_000
 
 
 def suitable_frame(lines: Lines) -> Frame:
-    depth = _mean_depth(lines) if lines.rank <= MAX_SCALED_RANK else 0
+    if lines.rank > MAX_SCALED_RANK:
+        return graded_frame(lines)
+    sizes = bit_lengths(lattice_rows(lines))
+    depth = _mean_depth(sizes)
     if depth > DEEP:
         return scaled_frame(lines)
     graded = graded_frame(lines)
     if depth < SHALLOW:
         return graded
-    doubtful = _doubtful_bases(lines, graded)
-    if len(doubtful) <= MAX_DOUBTFUL:
+    bases = _sample(len(lines), lines.rank)
+    # A column of zeros puts a basis in a hyperplane, which the filter soon learns.
+    doubtful = bases[_in_doubt(lines, graded, bases) & sizes[bases].any(axis=1).all(axis=1)]
+    if len(doubtful) * DOUBT_PRICE <= len(bases) << lines.rank:
         return graded
     scaled = scaled_frame(lines)
-    return scaled if _decided(scaled, doubtful[:64]).mean() > 0.75 else graded
+    return scaled if _decided(scaled, doubtful[:CLOSER_SAMPLE]).mean() > 0.75 else graded
 
 
-def _mean_depth(lines: Lines) -> float:
-    sizes = bit_lengths(lattice_rows(lines))
+def _mean_depth(sizes: np.ndarray) -> float:
     nonzero = sizes > 0
     depths = sizes.max(axis=1, keepdims=True) - sizes
     depths -= depths.min(axis=0, where=nonzero, initial=depths.max())
     return float(np.where(nonzero, depths, ZERO_DEPTH).mean())
 
 
-def _doubtful_bases(lines: Lines, graded: Frame) -> np.ndarray:
-    """Those of a sample. A basis that the lattice shows to be singular is not in doubt."""
-    bases = np.sort(np.random.RandomState(0).randint(len(lines), size=(SAMPLE, lines.rank)))
-    bases = bases[np.diff(bases).all(axis=1)]
+def _sample(count: int, rank: int) -> np.ndarray:
+    """Rising sequences of lines, from a generator that is the same in every NumPy."""
+    draws = np.random.RandomState(0).randint(count - rank + 1, size=(SAMPLE, rank), dtype=np.int64)
+    bases: np.ndarray = np.sort(draws) + np.arange(rank)
+    return bases
+
+
+def _in_doubt(lines: Lines, graded: Frame, bases: np.ndarray) -> np.ndarray:
+    """Whether each basis is lost in the error, unless the lattice shows it to be singular."""
     small = abs(np.linalg.det(graded.coordinates.T[bases])) < 16 * graded.error
     lengths = np.array([norm.bit_length() / 2 for norm in lines.norms])
     gap = log2(lines.lattice.covolume_squared / graded.determinant, "down") / 2
-    doubtful: np.ndarray = bases[small & (gap - lengths[bases].sum(axis=1) < np.log2(graded.error))]
+    doubtful: np.ndarray = small & (gap - lengths[bases].sum(axis=1) < np.log2(graded.error))
     return doubtful
 
 

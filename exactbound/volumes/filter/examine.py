@@ -2,8 +2,14 @@
 
 from exactbound.support.compiled import merged, part
 from exactbound.volumes.filter import residues
+from exactbound.volumes.filter.dependence import (
+    Dependences,
+    holds_circuit,
+    learn_circuit,
+    learn_hyperplane,
+    shared_mask,
+)
 from exactbound.volumes.filter.heights import Heights, enqueue
-from exactbound.volumes.filter.hyperplanes import Hyperplanes, learn, shared_mask
 from exactbound.volumes.filter.logs import NEVER, power, rough_power
 from exactbound.volumes.filter.plan import Geometry
 from exactbound.volumes.filter.residues import Residues
@@ -18,7 +24,7 @@ from exactbound.volumes.filter.state import (
     report,
 )
 
-Context = tuple[Geometry, Channel, Path, Residues, Hyperplanes, Heights]
+Context = tuple[Geometry, Channel, Path, Residues, Dependences, Heights]
 EXAMINE_WORK = 30
 
 
@@ -41,7 +47,7 @@ def examine_basis(
 
     Its |det F| is (`value` ± `error`)·2^`exponent`. The path has the sums for `depth` of its lines.
     """
-    geometry, channel, path, known, hyperplanes, heights = context
+    geometry, channel, path, known, learnt, heights = context
     lines, rank, board = path.lines, path.lines.size, channel.board
     lengths = path.lengths[depth]
     for place in range(depth, rank):
@@ -51,16 +57,18 @@ def examine_basis(
     board[WORK] += EXAMINE_WORK
     lower = value - error
     if not value > 1024 * error:
-        if shared_mask(hyperplanes, lines, rank):
+        if shared_mask(learnt, lines, rank) or holds_circuit(learnt, lines):
             return True
         board[WORK] += rank * residues.row_work(known)
         standing = residues.follow(known, lines, rank - 2)
+        independent = standing == residues.INDEPENDENT
+        if independent and residues.singular(known, lines[rank - 2], lines[rank - 1]):
+            board[WORK] += learn_hyperplane(learnt, known, lines[rank - 2])
+            standing = residues.DEPENDENT
         if standing == residues.DEPENDENT:
+            board[WORK] += learn_circuit(learnt, known, lines)
             return True
-        if standing == residues.INDEPENDENT:
-            if residues.singular(known, lines[rank - 2], lines[rank - 1]):
-                board[WORK] += learn(hyperplanes, known, lines[rank - 2])
-                return True
+        if independent:
             widest = NEVER
             for goal in range(channel.limits.size):
                 widest = max(widest, channel.limits[goal] + _reach(context, depth, goal)[0])

@@ -244,7 +244,11 @@ def drain(tables: Heights, channel: Channel, listener: Listener) -> None:
         thorough, kept = passed == 1, 0
         for first in range(0, count, lanes):
             taken = min(lanes, count - first)
-            charge(channel.board, listener, lanes * (rank << rank if thorough else rank**3) // 4)
+            charge(
+                channel.board,
+                listener,
+                lanes * (rank << rank if thorough else rank * rank * rank) // 4,
+            )
             _fill_lanes(space, first, taken)
             sound = _find_grams(space, rank if thorough else 1) if space.growth < np.inf else 0
             heights = _by_every_order(space) if thorough else _by_last_step(space)

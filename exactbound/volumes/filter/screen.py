@@ -7,8 +7,8 @@ block, which is used up before it is filled again. So the tables stay in the cac
 import numpy as np
 
 from exactbound.support.compiled import inlined, merged, part
+from exactbound.volumes.filter.dependence import DEPENDENT, HYPERPLANES, shared_mask
 from exactbound.volumes.filter.examine import Context, examine_basis, examine_part
-from exactbound.volumes.filter.hyperplanes import DEPENDENT, KNOWN, shared_mask
 from exactbound.volumes.filter.lanes import WIDE, absolute, first_lane, lane, load, maximum, store
 from exactbound.volumes.filter.logs import rough_power, rough_powers
 from exactbound.volumes.filter.minors import (
@@ -82,10 +82,10 @@ def _join(minors: Minors, width: int, level: int, count: int, filled: int) -> in
 @part
 def _tag(context: Context, minors: Minors, depth: int, deepest: int) -> None:
     """Bring the tags up to date, down to a level. Level 0 holds one subset, the path."""
-    geometry, channel, path, _, hyperplanes, _ = context
+    geometry, channel, path, _, learnt, _ = context
     tags, goals = minors.tags, channel.limits.size
     if not minors.tagged[0]:
-        tags[MASK, 0] = shared_mask(hyperplanes, path.lines, depth)
+        tags[MASK, 0] = shared_mask(learnt, path.lines, depth)
         tags[PEAK, 0] = path.peaks[depth]
         for goal in range(goals):
             tags[REACHES + goal, 0] = path.reaches[depth, goal]
@@ -97,7 +97,7 @@ def _tag(context: Context, minors: Minors, depth: int, deepest: int) -> None:
                 to, places = first + at, load(minors.places, 0, at)
                 store(tags, new + PARENT, to, places)
                 store(tags, new + LINE, to, (places & 0) + line)
-                store(tags, new + MASK, to, load(tags, old + MASK, at) & hyperplanes.masks[line])
+                store(tags, new + MASK, to, load(tags, old + MASK, at) & learnt.masks[line])
                 peaks = maximum(load(tags, old + PEAK, at), geometry.peaks[line])
                 store(tags, new + PEAK, to, peaks)
                 for goal in range(goals):
@@ -197,7 +197,7 @@ def _test_lanes(
     error: float,
 ) -> None:
     """Complete the last level's subsets from `at` on with the line, each under its own limit."""
-    geometry, channel, path, _, hyperplanes, _ = context
+    geometry, channel, path, _, learnt, _ = context
     tags, width = minors.tags, path.lines.size - depth
     level, row, base = width - 1, minors.offsets[width], (width - 1) * minors.tag_count
     if minors.tagged[0] <= level:
@@ -216,9 +216,9 @@ def _test_lanes(
     pending = (1 << min(ending_before(minors, level, line) - at, WIDE)) - 1
     pending &= ~(sizes - errors > rough_powers(limits - load(tags, base + EXPONENT, at)))
     pending &= sizes + errors > low
-    pending &= (load(tags, base + MASK, at) & hyperplanes.masks[line]) == 0
+    pending &= (load(tags, base + MASK, at) & learnt.masks[line]) == 0
     channel.board[WORK] += 2 * width + 10
-    learnt = hyperplanes.counts[KNOWN]
+    hyperplanes_before = learnt.counts[HYPERPLANES]
     while pending:
         slot = first_lane(pending)
         pending &= pending - 1
@@ -226,7 +226,7 @@ def _test_lanes(
         _spell(minors, level, at + slot, path.lines, depth + 1)
         exponent = tags[base + EXPONENT, at + slot]
         examine_basis(context, listener, depth, lane(sizes, slot), lane(errors, slot), exponent)
-    if hyperplanes.counts[KNOWN] != learnt:
+    if learnt.counts[HYPERPLANES] != hyperplanes_before:
         minors.tagged[0] = 0
 
 

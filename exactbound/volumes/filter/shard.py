@@ -12,8 +12,8 @@ from gmpy2 import mpq
 
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.filter import state
+from exactbound.volumes.filter.dependence import fresh_dependences
 from exactbound.volumes.filter.heights import WAITING, drain, fresh_heights
-from exactbound.volumes.filter.hyperplanes import fresh_hyperplanes
 from exactbound.volumes.filter.logs import NEVER, log_root
 from exactbound.volumes.filter.minors import fresh_minors
 from exactbound.volumes.filter.plan import Plan, make_plan
@@ -120,7 +120,7 @@ def run_shard(plan: Plan, task: Task, stopped: Callable[[], bool] = lambda: Fals
         receiver.channel,
         state.fresh_path(geometry.coordinates, geometry.scales, goals),
         fresh_residues(plan.moduli),
-        fresh_hyperplanes(count),
+        fresh_dependences(count, rank),
         receiver.heights,
         fresh_buckets(count),
         fresh_minors(geometry),

@@ -81,9 +81,9 @@ def walk(workspace: Any, listener: Listener, boxes: np.ndarray) -> None:
     """Visit the subsets in each of `shards.boxes`."""
     geometry, channel = by_reference(workspace[0]), by_reference(workspace[1])
     path, known = by_reference(workspace[2]), by_reference(workspace[3])
-    hyperplanes, heights = by_reference(workspace[4]), by_reference(workspace[5])
+    learnt, heights = by_reference(workspace[4]), by_reference(workspace[5])
     buckets, minors = by_reference(workspace[6]), by_reference(workspace[7])
-    context = (geometry, channel, path, known, hyperplanes, heights)
+    context = (geometry, channel, path, known, learnt, heights)
     board, lines, count = channel.board, path.lines, geometry.lengths.size
     for place in range(len(boxes)):
         box = boxes[place]
