@@ -7,6 +7,13 @@ not a page gives a copy of that file.
 import re
 from pathlib import Path
 
+from sphinx.util.typing import stringify_annotation
+
+from exactbound.exact.numbers import Number, Vector
+from exactbound.readers import Source
+from exactbound.support.arrays import Labels, Matrix, Numbers
+from exactbound.support.files import FilePath
+
 project = html_title = "exactbound"
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
 root_doc = "docs/index"
@@ -25,9 +32,28 @@ autodoc_default_options = {"members": True}
 maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"
 
+# Each comes before those that it is made of.
+ALIASES = {
+    "Source": Source,
+    "Matrix": Matrix,
+    "Numbers": Numbers,
+    "Labels": Labels,
+    "FilePath": FilePath,
+    "Number": Number,
+    "Vector": Vector,
+}
 KEYWORD = re.compile(r"(\w+(?:, \w+)*): (.*)")
 CODE = re.compile(r"(`[^`]*`)")
 MARKUP = re.compile(r"[|*\\]|_(?![^\W_])")
+
+
+def abbreviate(_app, _what, _name, _object, _options, signature, returned):
+    """Python writes each type alias out in full. Put its name back."""
+    if signature:
+        for name, alias in ALIASES.items():
+            signature = signature.replace(stringify_annotation(alias, "smart"), name)
+        signature = signature.replace("<factory>", "...")
+    return signature, returned
 
 
 def restructure(_app, _what, _name, _object, _options, lines):
@@ -55,6 +81,7 @@ def _escaped(text):
     """Outside code, as in |x|, nothing is markup."""
     parts = CODE.split(text)
     parts[::2] = [MARKUP.sub(r"\\\g<0>", part) for part in parts[::2]]
+    parts[1::2] = [rf"\ {code}\ " for code in parts[1::2]]  # or it would need spaces around it
     return "".join(parts)
 
 
@@ -65,4 +92,5 @@ def write_entrance(app, _error):
 
 def setup(app):
     app.connect("autodoc-process-docstring", restructure)
+    app.connect("autodoc-process-signature", abbreviate)
     app.connect("build-finished", write_entrance)

@@ -44,20 +44,20 @@ COMMANDS = (
 )
 
 _MODULES = ("crosscheck", "gauge", "unsound", "witness")
-_HOMES = {
+_HOMES = {  # in the order of the Python reference
     **{name: f"commands.{name}" for name in COMMANDS},
-    **{f"{name.title()}Result": f"commands.{name}" for name in COMMANDS},
-    **dict.fromkeys(("ExactboundError", "InputError", "NotDecided"), "errors"),
-    **dict.fromkeys(("labelled", "load"), "readers"),
+    **dict.fromkeys(("load", "labelled"), "readers"),
+    "System": "system",
+    "StepModel": "steps",
     "Bound": "bounds.base",
     "Result": "commands.base",
-    "StepModel": "steps",
-    "System": "system",
+    **{f"{name.title()}Result": f"commands.{name}" for name in COMMANDS},
+    **dict.fromkeys(("ExactboundError", "InputError", "NotDecided"), "errors"),
 }
 
 # Hidden from type checkers, which would otherwise accept any misspelt name.
 if not TYPE_CHECKING:
-    __all__ = sorted(_HOMES)
+    __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> object:
         # Names load on first use, so that no command pays for another's libraries.

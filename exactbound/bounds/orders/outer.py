@@ -51,7 +51,7 @@ def _shortest(rows: Doubles, needed: Doubles) -> Doubles:
     stacked = np.vstack([rows.T, needed])
     try:
         weights, _ = nnls(stacked, np.append(np.zeros(rows.shape[1]), 1), maxiter=30 * len(rows))
-    except RuntimeError:
+    except (RuntimeError, np.linalg.LinAlgError):
         raise NotDecided("no centre was found inside the rows that are in no conflict") from None
     tight = weights > 0
     return np.asarray(np.linalg.lstsq(rows[tight], needed[tight])[0], np.float64)
