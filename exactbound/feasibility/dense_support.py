@@ -26,12 +26,15 @@ class Support(NamedTuple):
 
 
 @np.errstate(all="ignore")
-def propose_support(rounded: Rounded, scales: Doubles | float = 1.0) -> Support:
-    """Distance is measured in x times `scales`. Rows are priced from a changing shortlist."""
-    factors, b = _Factors(rounded, scales), rounded.b
+def propose_support(rounded: Rounded, scales: Doubles | float = 1.0, enough: float = 1) -> Support:
+    """Distance is measured in x times `scales`, and a row is satisfied at `enough` times its b.
+
+    Rows are priced from a changing shortlist.
+    """
+    factors, b = _Factors(rounded, scales), rounded.b * enough
     weights: Weights = {}
     x, size = np.zeros(rounded.rows.width), 0.0
-    while len(listed := _shortlist(rounded, x / scales, list(weights), size)):
+    while len(listed := _shortlist(b - rounded.times(x / scales), list(weights), x)):
         A, began = rounded.dense(listed) / scales, size
         lengths = np.linalg.norm(A, axis=1)
         for _ in listed:
@@ -41,7 +44,8 @@ def propose_support(rounded: Rounded, scales: Doubles | float = 1.0) -> Support:
             worst = int(listed[place])
             if worst in weights or not shortfalls[place] > _NOISE * size:
                 break
-            if (grown := take_in(weights, worst, shortfalls[place], factors.split)) is None:
+            shortfall = shortfalls[place] + rounded.b[worst] - b[worst]
+            if (grown := take_in(weights, worst, shortfall, factors.split)) is None:
                 return Support(dict.fromkeys(factors.rows, 0.0), None, worst)
             weights = grown
             x = factors.point(list(weights))
@@ -51,10 +55,9 @@ def propose_support(rounded: Rounded, scales: Doubles | float = 1.0) -> Support:
     return Support(weights, x / scales)
 
 
-def _shortlist(rounded: Rounded, x: Doubles, tight: list[int], size: float) -> Indices:
+def _shortlist(shortfalls: Doubles, tight: list[int], x: Doubles) -> Indices:
     """The rows that x violates most, or is nearest to violating; none if it violates none."""
-    shortfalls = rounded.b - rounded.times(x)
-    if not (np.delete(shortfalls, tight) > _NOISE * size).any():
+    if not (np.delete(shortfalls, tight) > _NOISE * np.linalg.norm(x)).any():
         return np.zeros(0, np.intp)
     count = min(len(tight) + len(x) + 50, 3 * len(x) + 50)
     shortfalls[tight] = np.inf

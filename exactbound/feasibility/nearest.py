@@ -27,8 +27,6 @@ if TYPE_CHECKING:
 
 # Bounds on |x|² within this ratio have met.
 CLOSE = 1 + mpq(1, 10**7)
-# A sparse polyhedron is treated as dense up to this many operations in each sweep of its rows.
-DENSE_WORK = 10**8
 
 
 class Nearest(NamedTuple):
@@ -60,9 +58,9 @@ def _proposed(polyhedron: Polyhedron, work: Work) -> tuple[list[int], Nearest | 
     """The rows that seem tight, and the bounds that their weights prove."""
     from exactbound.feasibility.floats import Rounded, whole_multiple
 
-    rounded, (count, width) = Rounded(polyhedron, work), polyhedron.rows.shape
+    rounded = Rounded(polyhedron, work)
     guess: Doubles | None
-    if polyhedron.rows.is_sparse and min(count, width) ** 2 * width > DENSE_WORK:
+    if polyhedron.is_too_wide_to_factor:
         from exactbound.feasibility.sparse_support import propose_weights
 
         found, guess = propose_weights(rounded)

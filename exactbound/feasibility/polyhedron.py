@@ -16,6 +16,9 @@ from exactbound.support.budget import Work
 ZERO = mpq(0)
 # Up to this rank and size the exact methods end sooner than NumPy loads.
 SMALL_RANK, SMALL_ROWS = 16, 10_000
+# The operations of a dense factorisation that are always affordable. Gradients converge slowly on
+# a tall matrix, so there many more are.
+DENSE_WORK = 10**8
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,13 @@ class Polyhedron:
     @property
     def is_small(self) -> bool:
         return min(self.rows.shape) <= SMALL_RANK and len(self.rows) <= SMALL_ROWS
+
+    @property
+    def is_too_wide_to_factor(self) -> bool:
+        """Whether it is sparse, and dense factors of its tight rows would dwarf it."""
+        count, width = self.rows.shape
+        limit = DENSE_WORK if count < width else 30 * DENSE_WORK
+        return self.rows.is_sparse and min(count, width) ** 2 * width > limit
 
     @cached_property
     def sizes(self) -> list[int]:

@@ -40,7 +40,7 @@ def _from_proposal(polyhedron: Polyhedron, work: Work) -> Vector | Conflict:
         return simplex(polyhedron, Basis(rows, sorted(columns)), work)
     rounded = Rounded(polyhedron, work)
     if polyhedron.is_separation and min(polyhedron.rows.shape) >= LARGE_RANK:
-        search = _by_gradients if polyhedron.rows.is_sparse else _by_active_set
+        search = _by_gradients if polyhedron.is_too_wide_to_factor else _by_active_set
         if answer := search(rounded):
             return answer
     for attempt in range(ATTEMPTS):
@@ -65,7 +65,7 @@ def _by_active_set(rounded: "Rounded") -> Vector | Conflict | None:
     from exactbound.feasibility.dense_support import propose_support
 
     polyhedron, work = rounded.polyhedron, rounded.work
-    weights, guess, suspect = propose_support(rounded, rounded.column_sizes())
+    weights, guess, suspect = propose_support(rounded, rounded.column_sizes(), enough=0.01)
     if guess is not None:
         return rounded.scaled_in(guess)
     support = list(weights)

@@ -47,6 +47,11 @@ class CompressedRows(NamedTuple):
         """The row of each value."""
         return np.repeat(np.arange(self.height), np.diff(self.starts))
 
+    def written_out(self) -> Doubles:
+        array = np.zeros((self.height, self.width))
+        array[self.rows, self.columns] = self.values
+        return array
+
     def take(self, rows: Indices) -> "CompressedRows":
         lengths = np.diff(self.starts)[rows]
         starts = np.concatenate([[0], np.cumsum(lengths)])

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from exactbound.matrix.base import SparseRow
+from exactbound.support.budget import watched
 
 Pivot = tuple[int, int]  # a row and a column
 
@@ -23,9 +24,9 @@ class Peeled(NamedTuple):
 
 
 def peel(rows: Sequence[SparseRow]) -> Peeled:
-    in_row = {i: set(row.columns) for i, row in enumerate(rows)}
-    in_column = defaultdict[int, set[int]](set)
-    for i, row in enumerate(rows):
+    in_row, in_column = dict[int, set[int]](), defaultdict[int, set[int]](set)
+    for i, row in enumerate(watched(rows, "finding the triangular part")):
+        in_row[i] = set(row.columns)
         for j in row.columns:
             in_column[j].add(i)
     first = _singletons(in_row, in_column)

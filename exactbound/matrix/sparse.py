@@ -3,10 +3,14 @@
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from exactbound.matrix.base import IntegerMatrix, Row, SparseRow
 from exactbound.matrix.dense import DenseMatrix, multiple, quotient
 from exactbound.support.budget import watched
+
+if TYPE_CHECKING:
+    from exactbound.matrix.doubles import Doubles
 
 
 class SparseMatrix(IntegerMatrix):
@@ -78,6 +82,10 @@ class SparseMatrix(IntegerMatrix):
 
     def times(self, x: Sequence[int]) -> list[int]:
         return [row.dot(x) for row in watched(self.sparse_rows, "multiplying")]
+
+    def doubles(self, divisors: Sequence[int]) -> "Doubles":
+        self.require_dense_size()
+        return self.compressed_doubles(divisors).written_out()
 
 
 def from_pairs(pairs: Sequence[tuple[int, int]]) -> SparseRow:

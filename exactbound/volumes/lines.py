@@ -13,6 +13,7 @@ from math import isqrt, prod
 from flint import fmpz_mat
 from gmpy2 import mpq
 
+from exactbound.errors import NotDecided
 from exactbound.exact.lattice import Lattice
 from exactbound.exact.linear import gram_determinant, primitive
 from exactbound.exact.numbers import scaled
@@ -41,7 +42,9 @@ def _primitive_rows(matrix: IntegerMatrix) -> IntegerMatrix:
 
 def _equal_rows(matrix: IntegerMatrix, contents: Sequence[int]) -> list[list[int]]:
     groups: dict[Hashable, list[int]] = {}
-    for place, key in compress(enumerate(matrix.keys()), contents):
+    for place, key in compress(
+        enumerate(matrix.keys()), watched(contents, "grouping the rows into lines")
+    ):
         groups.setdefault(key, []).append(place)
     return list(groups.values())
 
@@ -120,11 +123,21 @@ class Lines:
     def __len__(self) -> int:
         return len(self.norms)
 
-    @cached_property
+    @property
     def basis(self) -> Subset:
         """A basis, longest line first. Unless the matrix is large, it is the shortest."""
-        rising = self.matrix.take(range(len(self))[::-1])
-        return tuple(sorted(len(self) - 1 - i for i in row_basis(rising)))
+        if isinstance(self._basis, NotDecided):
+            raise self._basis
+        return self._basis
+
+    @cached_property
+    def _basis(self) -> Subset | NotDecided:
+        """A failure is kept too, since every method would try again."""
+        try:
+            rising = self.matrix.take(range(len(self))[::-1])
+            return tuple(sorted(len(self) - 1 - i for i in row_basis(rising)))
+        except NotDecided as reason:
+            return reason
 
     @property
     def rank(self) -> int:

@@ -32,7 +32,7 @@ def test_the_nearest_point_is_found_from_any_start():
 
 @pytest.mark.parametrize("sparse", [False, True])
 def test_floats_enclose_the_distance_with_no_exact_search(monkeypatch, sparse):
-    monkeypatch.setattr(nearest, "DENSE_WORK", 0 if sparse else 10**9)
+    monkeypatch.setattr("exactbound.feasibility.polyhedron.DENSE_WORK", 0 if sparse else 10**9)
     random, exactly_nearest = Random(5), nearest.exactly_nearest
     monkeypatch.setattr(nearest, "exactly_nearest", None)
     for _ in range(5):

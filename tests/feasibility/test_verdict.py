@@ -112,6 +112,7 @@ def test_highs_resumes_after_each_slice(monkeypatch):
 @pytest.mark.parametrize("density", [0.02, 1])
 def test_large_separations_need_no_linear_program(monkeypatch, density):
     monkeypatch.setattr(proposals, "propose_basis", None)
+    monkeypatch.setattr(module, "DENSE_WORK", 0)
     random = np.random.default_rng(0)
     X = random.integers(-9, 10, (400, 120)) * (random.random((400, 120)) < density)
     X[:, 5] = X[:, 6] - X[:, 7]
