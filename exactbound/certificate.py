@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -94,7 +96,7 @@ def _instance(system: System, model: StepModel) -> Iterator[str]:
     with progress("writing the certificate", len(system)) as advance:
         for place in range(len(system)):
             yield ",\n" if place else "\n"
-            yield _compact(_row(system, place))
+            yield _row(system, place)
             advance(1)
     yield "\n]"
     rest = {
@@ -109,14 +111,21 @@ def _instance(system: System, model: StepModel) -> Iterator[str]:
     yield "}"
 
 
-def _row(system: System, place: int) -> object:
+def _row(system: System, place: int) -> str:
     columns, entries = system.matrix.sparse(place)
     denominator = system.denominators[place]
-    values = [str(mpq(entry, denominator)) for entry in entries]
     if system.dimension >= max(SHORTEST_SPARSE_ROW, SPARSITY * len(columns)):
-        return {"columns": columns, "values": values}
-    nonzero = dict(zip(columns, values))
-    return [nonzero.get(column, "0") for column in range(system.dimension)]
+        return f'{{"columns":{_compact(columns)},"values":{_rationals(entries, denominator)}}}'
+    return _rationals(system.matrix[place], denominator)
+
+
+def _rationals(numerators: Iterable[int], denominator: int) -> str:
+    return f"[{','.join(map(_quoted, numerators, repeat(denominator)))}]"
+
+
+@lru_cache(2**16)
+def _quoted(numerator: int, denominator: int) -> str:
+    return f'"{mpq(numerator, denominator)!s}"'
 
 
 def _given_names(system: System) -> list[str] | None:

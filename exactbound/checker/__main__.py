@@ -26,6 +26,8 @@ def main(arguments: list[str]) -> int:
     """The exit status. No exception may escape: Python would exit with 1, as for a rejection."""
     if len(arguments) not in (1, 2):
         return _fail("usage: python -m checker CERT [METHOD]", BAD_INPUT_OR_OUTPUT)
+    if sys.stdout is None:
+        return _fail("cannot write the output: it is closed", BAD_INPUT_OR_OUTPUT)
     try:
         return _check(*arguments)
     except Malformed as error:

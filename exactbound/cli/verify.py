@@ -18,8 +18,8 @@ from exactbound.cli import console, options
     type=click.Choice(["any", "epochs", "most-violated", "random"], case_sensitive=False),
     help="The order of the rows that the certificate must state.",
 )
-@click.option("--horizon", metavar="T", help="The updates that a random order must cover.")
-@click.option("--failure-probability", metavar="DELTA", help="The δ that it must state.")
+@click.option("--horizon", metavar="T", help="The updates that the certificate must cover.")
+@click.option("--failure-probability", metavar="DELTA", help="The δ of a random order.")
 @options.time_limit
 @options.as_json
 def command(certificate: str, as_json: bool, **given: Any) -> int:

@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
+from exactbound.checker.claim import Claim
 from exactbound.checker.instance import ORDERS, Instance, Row
+from exactbound.checker.parser import Certificate
 from exactbound.checker.words import exactly
 from exactbound.errors import InputError, at, quoted
-from exactbound.exact.numbers import rational
+from exactbound.exact.numbers import Number, rational
 from exactbound.readers.options import flag
 from exactbound.steps import StepModel, StepOptions
 from exactbound.support.budget import watched
@@ -36,15 +38,16 @@ class Part(NamedTuple):
     option: str | None = None  # what overrides the source's own value
 
 
-def compare(instance: Instance, system: System, options: Mapping[str, Any]) -> Comparison:
+def compare(certificate: Certificate, system: System, options: Mapping[str, Any]) -> Comparison:
     """`options` holds the keywords that the user gave, for reading, steps and order."""
+    instance = certificate.instance
     stepping = {name: options[name] for name in StepOptions.__annotations__ if name in options}
     model = StepModel.of(system, **stepping)
     parts = [
         *_name_part(instance, system),
         _start_part(instance, system, model),
         *_step_parts(instance, system, model, options),
-        *_order_parts(instance, options),
+        *_order_parts(certificate, options),
     ]
     compared = ("the rows", *(part.name for part in parts))
     if difference := _row_difference(instance, system):
@@ -90,21 +93,33 @@ def _step_parts(
             yield Part("the step bound", instance.step_bound, wanted, option="step_bound")
 
 
-def _order_parts(instance: Instance, options: Mapping[str, Any]) -> Iterator[Part]:
+def _order_parts(certificate: Certificate, options: Mapping[str, Any]) -> Iterator[Part]:
+    instance, claims = certificate
     if "order" in options:
         if options["order"] not in ORDERS:
             choices = ", ".join(ORDERS)
             raise InputError(f"the order must be one of {choices}; not {quoted(options['order'])}")
         yield Part("the order", instance.order, options["order"])
-    numbers = {
-        "horizon": ("the number of updates", instance.updates),
-        "failure_probability": ("the failure probability", instance.failure_probability),
-    }
-    for option, (name, certified) in numbers.items():
-        if option in options:
-            with at(name):
-                wanted = rational(options[option], "decimal")
-            yield Part(name, certified, _fraction(wanted))
+    if "horizon" in options:
+        wanted = _number(options["horizon"], "the horizon")
+        covered = instance.updates or _updates_covered(claims, wanted)
+        yield Part("the number of updates", covered, wanted)
+    # In any other order every claim is certain, and so meets any δ.
+    if "failure_probability" in options and instance.order == "random":
+        wanted = _number(options["failure_probability"], "the failure probability")
+        yield Part("the failure probability", instance.failure_probability, wanted)
+
+
+def _updates_covered(claims: list[Claim], wanted: Fraction) -> Fraction | None:
+    """How many of the wanted updates some bound covers, or None if there is no bound."""
+    limits = [bound.updates for claim in claims if (bound := claim.enclosure())]
+    covered = [wanted if limit is None else min(Fraction(limit), wanted) for limit in limits]
+    return max(covered, default=None)
+
+
+def _number(value: Number, name: str) -> Fraction:
+    with at(name):
+        return _fraction(rational(value, "decimal"))
 
 
 def _difference(part: Part) -> str:

@@ -93,7 +93,8 @@ def verify(
         are always compared, and the rest of the model where it or a keyword states that
     y: the labels, if `against` holds points
     method: check only the claims of this method
-    order, horizon, failure_probability: the order that the certificate must state, and its T and δ
+    order, horizon, failure_probability: the order that the certificate must state, and its T and δ;
+        in an order that is not random, some bound must cover `horizon` updates
     time_limit: the seconds to spend at most; quick claims are checked first
 
     The other keywords describe `against`.
@@ -105,7 +106,7 @@ def verify(
     if against is None and given:
         stray = flag(next(iter(given)))
         raise InputError(f"{stray} describes the file to compare with: add --against FILE")
-    instance, claims = _read(certificate)
+    instance, claims = contents = _read(certificate)
     present = dict.fromkeys(claim.method for claim in claims)
     if method is not None and method not in present:
         listed = ", ".join(present)
@@ -115,7 +116,7 @@ def verify(
     if against is not None:
         reading = {name: given[name] for name in ReadOptions.__annotations__ if name in given}
         system = as_system(against, y, **reading)
-        comparison = compare(instance, system, given)
+        comparison = compare(contents, system, given)
     differs = comparison is not None and comparison.difference is not None
 
     checked = []

@@ -129,7 +129,7 @@ def test_a_small_file_that_would_fill_the_memory_is_given_up(tmp_path, claim, co
         ({}, ["--step-bound", "2"], "the step bound"),
         ({}, ["--step", "constant"], "the kind of step"),
         ({}, ["--order", "epochs"], "the order"),
-        ({}, ["--horizon", "5"], "the number of updates"),
+        ({}, ["--horizon", "5", "--failure-probability", "0.1"], None),
     ],
 )
 def test_against(cli, tmp_path, instance_file, fields, options, difference):
@@ -139,6 +139,11 @@ def test_against(cli, tmp_path, instance_file, fields, options, difference):
     assert outcome.status == (1 if difference else 0)
     assert (difference or "Verified") in outcome.out.splitlines()[0]
     assert "reading options" not in outcome.out  # none applies to a JSON instance
+
+
+def test_some_bound_must_cover_the_horizon(tmp_path):
+    path = written(tmp_path, {"method": "horizon", "norm_squared": "75", "steps": 3})
+    assert [bool(exactbound.verify(path, against=A, horizon=T)) for T in (2, 3, 4)] == [1, 1, 0]
 
 
 def test_the_start_is_0_unless_it_is_stated(cli, tmp_path):

@@ -69,6 +69,11 @@ def test_exact_numbers(value, said):
             {**BOUND, "x": ["0"], "steps": str(LONG_WHOLE), "run": []},
             f"a run reaches |x|² ≥ {DOWN} within {UP} steps",
         ),
+        (
+            "witness",
+            {"norm_squared": "1", "x": ["1"], "steps": "1", "run": []},
+            "a run reaches |x|² ≥ 1 within 1 step",
+        ),
         ("bitlength", {"norm_squared": None, "log2_norm": 9}, "every iterate has |x| ≤ 2^9"),
         (
             "bitlength",

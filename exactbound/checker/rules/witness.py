@@ -45,7 +45,8 @@ class Witness(Claim):
 
     def statement(self) -> str:
         reached = rounded_down(self.norm_squared)
-        return f"a run reaches |x|² ≥ {reached} within {rounded_up(self.steps)} steps"
+        steps = "1 step" if self.steps == 1 else f"{rounded_up(self.steps)} steps"
+        return f"a run reaches |x|² ≥ {reached} within {steps}"
 
     def check(self, report: Report) -> None:
         self.instance.require_order("any")
