@@ -72,7 +72,7 @@ def _invariant(chart: Chart, problem: Problem) -> "Invariant":
     from exactbound.polytope.template import Walls
     from exactbound.runs.loading import load_aside
 
-    load_aside(rehearse)
+    load_aside(rehearse, problem.budget.share(SEARCH_SHARE))
     walls, budget = Walls.of(chart), problem.budget.share(SEARCH_SHARE)
     with working("shrinking a polytope", budget) as work:
         candidates = propose(walls, work)

@@ -120,7 +120,7 @@ def _explore(grid: IntegerSteps, depth: int, budget: Budget) -> Tree:
         return tree
     if grid.safe_size > 0:
         try:
-            load_aside(_rehearse)
+            load_aside(_rehearse, budget)
         except NotDecided:
             return tree
         tree = _grow(grid, depth, budget, compiled=True)

@@ -45,7 +45,7 @@ def choose_centre(
 
     trials = int(min(budget.seconds * RUNGS_A_SECOND / len(links), TRIALS_A_DIMENSION * walls.rank))
     random = np.random.default_rng(0)
-    load_aside(_rehearse)
+    load_aside(_rehearse, budget)
     starts = takewhile(lambda _: not budget.expired(), _starts(walls, random, trials // 20))
     start = min(walls.origin, 0 * walls.origin, *starts, key=cost)
     best = _evolve(cost, start, random, trials * 4 // (5 * POPULATION))
