@@ -173,7 +173,7 @@ class IntegerMatrix(ABC):
     def combination(self, weights: Iterable[tuple[int, int]]) -> list[int]:
         """The sum of weight·row, over pairs (row, weight)."""
         total = [0] * self.width
-        for row, weight in weights:
+        for row, weight in watched(weights, "combining rows"):
             if weight:
                 for column, entry in zip(*self.sparse(row)):
                     total[column] += weight * entry

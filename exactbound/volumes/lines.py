@@ -155,6 +155,8 @@ class Lines:
 
     def gram(self, subset: Sequence[int]) -> int:
         """The Gram determinant of these lines."""
+        if len(subset) <= 1:
+            return prod(self.norms[i] for i in subset)
         if not self._are_few_and_long:
             return gram_determinant([self.matrix[i] for i in subset])
         return int(fmpz_mat([[self._products[i][j] for j in subset] for i in subset]).det())
