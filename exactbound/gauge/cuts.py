@@ -26,8 +26,8 @@ from exactbound.support.typeset import Typeset, latex
 if TYPE_CHECKING:
     from sympy import Expr
 
-Subset = Flat | Iterable[int]
-_Key = TypeVar("_Key", bound=Subset)
+FlatOrRows = Flat | Iterable[int]
+_Key = TypeVar("_Key", bound=FlatOrRows)
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Radii:
     steps: Mapping[Flat, mpq]
     passes: tuple[Pass, ...] = ()
 
-    def squared(self, subset: Subset) -> mpq:
+    def squared(self, subset: FlatOrRows) -> mpq:
         """r_P²."""
         if isinstance(subset, Flat):
             return self.cuts[self._flat(subset)]
@@ -75,14 +75,14 @@ class Radii:
         single = len(rows.intersection(flat.rows)) == 1
         return self.steps[flat] if single else self.cuts[flat]
 
-    def complement_squared(self, subset: Subset) -> mpq:
+    def complement_squared(self, subset: FlatOrRows) -> mpq:
         """r_{P⊥}² = 1 − r_P²."""
         return 1 - self.squared(subset)
 
-    def radius(self, subset: Subset) -> "Expr":
+    def radius(self, subset: FlatOrRows) -> "Expr":
         return square_root(self.squared(subset))
 
-    def complement(self, subset: Subset) -> "Expr":
+    def complement(self, subset: FlatOrRows) -> "Expr":
         return square_root(self.complement_squared(subset))
 
     def with_squares(self, squares: Mapping[_Key, Number]) -> "Radii":
@@ -97,7 +97,7 @@ class Radii:
         steps = {line: given.get(line, square) for line, square in self.steps.items()}
         return replace(self, cuts={**self.cuts, **given}, steps=steps, passes=())
 
-    def _flat(self, subset: Subset) -> Flat:
+    def _flat(self, subset: FlatOrRows) -> Flat:
         return self.flats.spanned_by(subset.rows if isinstance(subset, Flat) else subset)
 
     def by_key(self) -> dict[str, mpq]:

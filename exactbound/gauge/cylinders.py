@@ -40,7 +40,7 @@ class Cylinder(NamedTuple):
         return rf"$$C_{{{space}}}\left(\sqrt{{{latex(self.squared)}}}\right)$$"
 
 
-class Multipliers(Vector):
+class ProposedMultipliers(Vector):
     """Proposed μ, one for each premise."""
 
 
@@ -77,7 +77,7 @@ class InclusionChecker:
     ) -> Inclusion:
         """Try multipliers and points in turn, until one settles the inclusion."""
         for each in evidence:
-            if isinstance(each, Multipliers):
+            if isinstance(each, ProposedMultipliers):
                 if self.proves(premises, conclusion, each):
                     return Inclusion(premises, conclusion, multipliers=tuple(each))
             elif all(premise.holds(each) for premise in premises) and not conclusion.holds(each):

@@ -28,23 +28,25 @@ from exactbound.system import Side, System
 FAR_RUNS, FAR_STEPS = 12, 4
 
 
-class Move(NamedTuple):
+class CheckedStep(NamedTuple):
     side: Side
     before: Vector
     after: Vector
 
 
-def _moves(system: System, model: StepModel, x: Vector, first: int = 0) -> Iterator[Move]:
+def _moves(system: System, model: StepModel, x: Vector, first: int = 0) -> Iterator[CheckedStep]:
     """The cyclic run from x that looks first at the side of index `first`."""
     sides = system.sides[first:] + system.sides[:first]
     numerators, denominators, b = zip(*((s.numerators, s.denominator, s.b) for s in sides))
     strict = System.from_scaled(numerators, denominators, b)
     for step in iterates(strict, replace(model, start=x)):
-        yield Move(sides[step.side], x, step.x)
+        yield CheckedStep(sides[step.side], x, step.x)
         x = step.x
 
 
-def _all_moves(system: System, model: StepModel, steps: int, levels: Levels) -> Iterator[Move]:
+def _all_moves(
+    system: System, model: StepModel, steps: int, levels: Levels
+) -> Iterator[CheckedStep]:
     for start in dict.fromkeys((model.start, (mpq(0),) * system.dimension)):
         yield from islice(_moves(system, model, start), steps)
     for place, side in enumerate(system.sides[:FAR_RUNS]):
@@ -66,7 +68,7 @@ class _Tally:
     cases: int = 0
     counterexample: Counterexample | None = None
 
-    def record(self, holds: bool, move: Move) -> None:
+    def record(self, holds: bool, move: CheckedStep) -> None:
         self.cases += 1
         if not holds and self.counterexample is None:
             side = move.side

@@ -17,7 +17,7 @@ from exactbound.exact.linear import dot, moved, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.projectors import normal, residual
 from exactbound.exact.rounding import sqrt
-from exactbound.gauge.cylinders import Multipliers
+from exactbound.gauge.cylinders import ProposedMultipliers
 from exactbound.gauge.flats import Cover, Flat
 
 PRECISIONS = (4, 16, 64, 256, 1024, 4096, 16384)
@@ -27,13 +27,13 @@ ZERO, ONE = mpq(0), mpq(1)
 def for_lemma_5_1(base: Flat, cover: Cover, r_a: mpq, r_p: mpq) -> Iterator[Vector]:
     """On π_a and π_P. The most that |π_Q x|² can be is r_P² + (r_a + c·r_P)²/s²."""
     s2, c2 = cover.sine_squared, 1 - cover.sine_squared
-    yield Multipliers((2 / s2, 2 / s2))
+    yield ProposedMultipliers((2 / s2, 2 / s2))
     a = cover.line.basis[0]
     height = residual(base.basis, a)
     away = moved(height, -ONE, a) if c2 else base.basis[0]
     for bits in PRECISIONS:
         t = sqrt(c2 * r_p / r_a, "down", bits)
-        yield Multipliers(((1 + t) / s2, 1 + (c2 + c2 / t) / s2 if c2 else ONE))
+        yield ProposedMultipliers(((1 + t) / s2, 1 + (c2 + c2 / t) / s2 if c2 else ONE))
         inside = _sum_along(bits, (away, r_p))
         reach = sqrt(r_a * norm_squared(a), "down", bits)
         yield moved(inside, (reach - dot(a, inside)) / norm_squared(height), height)
@@ -41,8 +41,8 @@ def for_lemma_5_1(base: Flat, cover: Cover, r_a: mpq, r_p: mpq) -> Iterator[Vect
 
 def for_lemma_5_2(inner: Flat, outer: Flat, r_q: mpq) -> Iterator[Vector]:
     """On π_Q and π_{Q⊥}. The extreme point fills both, with its part in Q orthogonal to P."""
-    yield Multipliers((ONE, ONE))
-    yield Multipliers((ONE, ZERO))  # for Q⊥ = {0}
+    yield ProposedMultipliers((ONE, ONE))
+    yield ProposedMultipliers((ONE, ZERO))  # for Q⊥ = {0}
     within = next(filter(any, (residual(inner.basis, w) for w in outer.basis)))
     beyond = normal(outer.basis, len(within))
     for bits in PRECISIONS:
@@ -58,15 +58,15 @@ def for_corollary_5_3(base: Flat, cover: Cover, r_a: mpq, r_q: mpq, slab: mpq) -
     """
     s2, c2 = cover.sine_squared, 1 - cover.sine_squared
     if base.rank:
-        yield Multipliers((1 - s2 / 2, 2 - s2 / 2, s2 / 2))
-    yield Multipliers((ONE, ONE, ZERO))
+        yield ProposedMultipliers((1 - s2 / 2, 2 - s2 / 2, s2 / 2))
+    yield ProposedMultipliers((ONE, ONE, ZERO))
     a = cover.line.basis[0]
     room = 1 - r_q if cover.join.rank < len(a) else ZERO
     beta2 = min(1 - r_a, max(c2 * slab / s2, 1 - r_a - room))
     for bits in PRECISIONS:
         t = sqrt(c2 * beta2 / (s2 * slab), "down", bits) if slab else mpq(2) ** bits
         across = c2 + c2 / t if c2 else ZERO
-        yield Multipliers((across, (1 + t) * s2, max(ZERO, 1 - across) if room else ZERO))
+        yield ProposedMultipliers((across, (1 + t) * s2, max(ZERO, 1 - across) if room else ZERO))
         v, z = residual([a], residual(base.basis, a)), normal(cover.join.basis, len(a))
         yield _sum_along(bits, (a, slab), (v, beta2), (z, 1 - r_a - beta2))
 

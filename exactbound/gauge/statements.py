@@ -10,7 +10,7 @@ from exactbound.exact.numbers import Vector
 from exactbound.support.typeset import Typeset
 
 Proof = Literal["proved in general", "proved for this instance", "checked along this run"]
-Status = Proof | Literal["fails", "not decided"]
+Standing = Proof | Literal["fails", "not decided"]
 Values = Mapping[str, mpq]
 
 
@@ -168,7 +168,7 @@ class Statement(Typeset):
 
     name: str
     claim: str
-    status: Status
+    status: Standing
     holds: bool | None
     cases: int
     values: Values
@@ -189,7 +189,7 @@ class Statement(Typeset):
         counterexample: Counterexample | None = None,
     ) -> "Statement":
         words, formula, depends_on, proof = PROPOSITIONS[name]
-        status: Status = "not decided" if holds is None else proof if holds else "fails"
+        status: Standing = "not decided" if holds is None else proof if holds else "fails"
         found = (status, holds, cases, values or {})
         return cls(name, words, *found, depends_on, formula, note, counterexample)
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from exactbound.matrix.doubles import Doubles
 from exactbound.support.compiled import kernel
 
-Doubles = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 

@@ -6,9 +6,9 @@ from gmpy2 import mpq
 from exactbound.exact.linear import dot, moved, norm_squared
 from exactbound.exact.numbers import Vector, scaled
 from exactbound.exact.rounding import log2, to_integer
+from exactbound.matrix.doubles import Doubles
 from exactbound.polytope.chart import Chart, Integers, identity, orthogonalised, reduced
 from exactbound.polytope.check import Piece
-from exactbound.polytope.kernels import Doubles
 from exactbound.polytope.policy import Solution
 from exactbound.polytope.template import Walls
 

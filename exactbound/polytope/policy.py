@@ -13,7 +13,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from exactbound.polytope.kernels import COLD, GUARD, Doubles, Flags, Indices, demands, maximise
+from exactbound.matrix.doubles import Doubles
+from exactbound.polytope.kernels import COLD, GUARD, Flags, Indices, demands, maximise
 from exactbound.polytope.template import CEILING, Template, Walls
 
 MARGIN = 2.0**-38  # of the template's size: room for rounding, added to each demand

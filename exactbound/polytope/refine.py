@@ -8,7 +8,8 @@ an artefact of the template, and a facet should cut it off.
 import numpy as np
 from scipy.optimize import nnls
 
-from exactbound.polytope.kernels import COLD, Doubles, Flags, Indices
+from exactbound.matrix.doubles import Doubles
+from exactbound.polytope.kernels import COLD, Flags, Indices
 from exactbound.polytope.policy import NO_MOVE, Policy, Solution, section
 from exactbound.polytope.template import CEILING, Walls, unit
 

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exactbound.matrix.doubles import Doubles
 from exactbound.polytope import refine
-from exactbound.polytope.kernels import Doubles, Flags
+from exactbound.polytope.kernels import Flags
 from exactbound.polytope.policy import Policy, Solution, solve
 from exactbound.polytope.template import Template, Walls
 from exactbound.support.budget import Work
@@ -22,14 +23,14 @@ CLOSING_FACTOR = 1.5  # so many times more may be needed to close the pieces at 
 FULL_SECONDS = 24  # a smaller allowance buys fewer facets
 
 
-class Candidate(NamedTuple):
+class ProposedPieces(NamedTuple):
     """Heights that seem invariant, and an estimate of the bound that they would prove."""
 
     solution: Solution
     distance: float
 
 
-def propose(walls: Walls, work: Work) -> list[Candidate]:
+def propose(walls: Walls, work: Work) -> list[ProposedPieces]:
     """One convex piece, if one is found; and before it a union, if that is clearly better."""
     convex = _shrink(walls, _close(walls, work), work)
     if convex is None:
@@ -68,7 +69,7 @@ def _close(walls: Walls, work: Work) -> Solution | None:
     return None
 
 
-def _shrink(walls: Walls, solution: Solution | None, work: Work) -> Candidate | None:
+def _shrink(walls: Walls, solution: Solution | None, work: Work) -> ProposedPieces | None:
     """Add directions to invariant pieces for as long as the bound falls."""
     best, distances = None, list[float]()
     while solution and not solution.stuck.any() and len(distances) < MAX_ROUNDS:
@@ -78,7 +79,7 @@ def _shrink(walls: Walls, solution: Solution | None, work: Work) -> Candidate | 
         used = refine.in_use(policy) | (weights.max(axis=0) > 0.3)
         limit = _facet_limit(walls, work) // len(weights)
         if used.sum() <= CLOSING_FACTOR * limit:
-            best = Candidate(solution, distance)
+            best = ProposedPieces(solution, distance)
         distances.append(distance)
         if len(distances) > PATIENCE and distances[-PATIENCE - 1] <= GAIN * distance:
             break

@@ -8,8 +8,9 @@ from gmpy2 import mpq
 
 from exactbound.exact.linear import dot, norm_squared
 from exactbound.exact.rounding import sqrt
+from exactbound.matrix.doubles import Doubles
 from exactbound.polytope.chart import Chart
-from exactbound.polytope.kernels import COLD, GUARD, Doubles, Flags, Indices
+from exactbound.polytope.kernels import COLD, GUARD, Flags, Indices
 
 CEILING = 2.0**20  # every height starts here; past it a float cannot tell a contraction
 FAR = mpq(10**30)  # stands for any greater length

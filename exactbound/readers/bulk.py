@@ -11,7 +11,7 @@ from exactbound.matrix import IntegerMatrix, integer_matrix
 from exactbound.matrix.array import ArrayMatrix
 from exactbound.matrix.doubles import narrowest_type
 from exactbound.readers.scanner import EMPTY, IGNORED, LABEL, MAX_PLACES, Scan, scan_lines
-from exactbound.readers.table import Bulk, Record, Request
+from exactbound.readers.table import Bulk, BulkRequest, Record
 from exactbound.support.arrays import check_size
 from exactbound.support.budget import required, watched
 from exactbound.support.compiled import announcing
@@ -26,7 +26,7 @@ _MACHINE_POWERS = np.where(_ROOM > 0, _POWERS, 0).astype(np.int64)
 
 
 @dataclass(frozen=True)
-class Body:
+class DataLines:
     """The lines of a table from its first row of data on, which is line `first`, at `start`.
 
     `records` is the general reader: it gives the record on a line, or none for a comment.
@@ -40,7 +40,7 @@ class Body:
     blank: Sequence[int]
     records: Callable[[int, str], list[Record]]
 
-    def read(self, request: Request) -> Bulk | None:
+    def read(self, request: BulkRequest) -> Bulk | None:
         blocks: list[NDArray[Any]] = []
         denominators: list[int] = []
         lines: list[int] = []
@@ -75,7 +75,7 @@ class Body:
         [record] = self.records(lines[-1], last[0].split("\n")[last[1]])
         return Bulk(_joined(blocks), denominators, lines, labels, record)
 
-    def _parts(self, request: Request) -> NDArray[np.intp]:
+    def _parts(self, request: BulkRequest) -> NDArray[np.intp]:
         parts = np.full(self.width, IGNORED, np.intp)
         parts[list(self.blank)] = EMPTY
         parts[request.chosen] = range(len(request.chosen))
@@ -90,7 +90,9 @@ class Body:
             yield self.text[start:end].removesuffix("\n") + "\n"
             start = end
 
-    def _leaves_out_the_rest(self, block: str, first: int, scan: Scan, request: Request) -> bool:
+    def _leaves_out_the_rest(
+        self, block: str, first: int, scan: Scan, request: BulkRequest
+    ) -> bool:
         """Whether the general reader finds no row of data in the lines that are not plain."""
         others = np.flatnonzero(~scan.plain).tolist()
         lines = block.split("\n") if others else []

@@ -7,7 +7,7 @@ from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
 from exactbound.readers.columns import Columns
-from exactbound.readers.numerals import Numerals, Scaled
+from exactbound.readers.numerals import Numerals, ScaledRow
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.spelling import Spelling, is_missing
 
@@ -29,7 +29,7 @@ class RowReader:
         self._labelled = options.get("label") is not None
         self.dropped: list[int] = []
 
-    def read(self, line: int, cells: list[Any]) -> Scaled | None:
+    def read(self, line: int, cells: list[Any]) -> ScaledRow | None:
         """None for an incomplete row that may be dropped."""
         picked = self._spelling.plain_row([cells[j] for j in self._chosen])
         return self._numerals.quick_row(picked) or self._carefully(line, cells)
@@ -51,7 +51,7 @@ class RowReader:
             notes.append(f"{len(self.dropped):,} incomplete dropped ({where})")
         return notes
 
-    def _carefully(self, line: int, cells: list[Any]) -> Scaled | None:
+    def _carefully(self, line: int, cells: list[Any]) -> ScaledRow | None:
         for j in self._chosen:
             if is_missing(cells[j]):
                 self.incomplete(line, j, cells[j])

@@ -15,7 +15,7 @@ from exactbound.readers.points import Points
 from exactbound.readers.rows import Rows
 from exactbound.readers.source import File, lines
 from exactbound.readers.spelling import is_number
-from exactbound.readers.table import Bulk, Record, Request, Table
+from exactbound.readers.table import Bulk, BulkRequest, Record, Table
 from exactbound.support.arrays import MAX_DIMENSION, MAX_ENTRIES, check_size
 from exactbound.support.budget import repays_numba
 from exactbound.support.files import FilePath
@@ -70,15 +70,15 @@ def _table(text: str, options: ReadOptions) -> Table:
     return table
 
 
-def _read_bulk(text: str, delimiter: str, table: Table, request: Request) -> Bulk | None:
-    from exactbound.readers.bulk import Body
+def _read_bulk(text: str, delimiter: str, table: Table, request: BulkRequest) -> Bulk | None:
+    from exactbound.readers.bulk import DataLines
 
     def records(number: int, line: str) -> list[Record]:
         return list(rows_of(_records(line, delimiter, number), table, spaced=delimiter == " "))
 
     for first, _ in table.first(1):
         start = sum(map(len, islice(lines(text), first - 1)))
-        body = Body(text, start, first, delimiter, len(table.names), table.blank, records)
+        body = DataLines(text, start, first, delimiter, len(table.names), table.blank, records)
         return body.read(request)
     return None
 

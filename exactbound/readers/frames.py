@@ -12,7 +12,7 @@ from exactbound.readers.interpretation import interpret, labelled_points
 from exactbound.readers.options import ReadOptions
 from exactbound.readers.points import Points
 from exactbound.readers.rows import Rows
-from exactbound.readers.table import Bulk, Record, Request, Table
+from exactbound.readers.table import Bulk, BulkRequest, Record, Table
 from exactbound.support import arrays
 from exactbound.support.budget import watched
 
@@ -85,7 +85,7 @@ class _Grid:
         block = self._matrix[rows].toarray() if is_sparse else map(self._matrix.__getitem__, rows)
         return (_cells(cells, f"row {row + 1}", self._floats) for row, cells in zip(rows, block))
 
-    def _read_bulk(self, _table: Table, request: Request) -> Bulk | None:
+    def _read_bulk(self, _table: Table, request: BulkRequest) -> Bulk | None:
         numbers = self._numbers(request.chosen)
         if numbers is None:
             return None

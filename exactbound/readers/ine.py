@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
-from exactbound.readers.numerals import Numerals, Scaled
+from exactbound.readers.numerals import Numerals, ScaledRow
 from exactbound.readers.options import ReadOptions, listed
 from exactbound.readers.source import File, lines
 from exactbound.support.arrays import check_size
@@ -66,7 +66,7 @@ def read(file: File, options: ReadOptions) -> System:
     )
 
 
-def _matrix(text: str, start: int, stop: int) -> tuple[list[Scaled], list[str]]:
+def _matrix(text: str, start: int, stop: int) -> tuple[list[ScaledRow], list[str]]:
     if not (size := _SIZE.match(text, start, stop)):
         raise InputError(
             f"line {_line(text, start)}: begin must be followed by the numbers of rows and "

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
 from exactbound.origin import Origin
-from exactbound.readers.numerals import Numerals, Scaled
+from exactbound.readers.numerals import Numerals, ScaledRow
 from exactbound.readers.options import ROW_OPTIONS, ReadOptions, refuse_options
 from exactbound.readers.rows import Rows
 from exactbound.readers.source import File
@@ -132,7 +132,7 @@ def _vector(values: object, name: str, numerals: Numerals) -> list[mpq]:
     return entries
 
 
-def _row(values: object, name: str, numerals: Numerals) -> Scaled:
+def _row(values: object, name: str, numerals: Numerals) -> ScaledRow:
     cells = _list(values, name)
     check_size(1, len(cells))
     quick = bool not in map(type, cells) and numerals.quick_row(cells)

@@ -11,12 +11,12 @@ from exactbound.matrix import integer_matrix
 from exactbound.readers.cells import RowReader
 from exactbound.readers.columns import Columns
 from exactbound.readers.labels import Classes, Label
-from exactbound.readers.numerals import Scaled
+from exactbound.readers.numerals import ScaledRow
 from exactbound.readers.options import CLASS_OPTIONS, ReadOptions, refuse_options
 from exactbound.readers.points import Points
 from exactbound.readers.rows import RightSide, Rows
 from exactbound.readers.spelling import Spelling, is_missing
-from exactbound.readers.table import Bulk, Record, Request, Table
+from exactbound.readers.table import Bulk, BulkRequest, Record, Table
 from exactbound.support.arrays import MAX_ENTRIES, Numbered, check_size
 
 SPELLING_ROWS = 100  # that settle the decimal mark for reading in bulk
@@ -65,7 +65,7 @@ def _gather(
         spelling = table.spelling(chosen, options.get("decimal"), SPELLING_ROWS)
         gatherer = _Gatherer(table, columns, chosen, label, spelling, options)
         mark = spelling.mark or ("." if table.point_is_usual else None)
-        if bulk := table.read_bulk(table, Request(chosen, label, mark, gatherer.leaves_out)):
+        if bulk := table.read_bulk(table, BulkRequest(chosen, label, mark, gatherer.leaves_out)):
             return gatherer.in_bulk(bulk), gatherer
     spelling = table.spelling(chosen, options.get("decimal"))
     gatherer = _Gatherer(table, columns, chosen, label, spelling, options)
@@ -127,7 +127,7 @@ class _Gatherer:
             )
         return self._rows(bulk)
 
-    def _read(self, line: int, cells: list[object]) -> Scaled | None:
+    def _read(self, line: int, cells: list[object]) -> ScaledRow | None:
         if self._label is None:
             return self._reader.read(line, cells)
         found = self._class_of(line, self._label, cells[self._label])

@@ -21,7 +21,7 @@ ALPHABET = 10  # among more labels than this, a and A can be two classes of a ha
 
 Label: TypeAlias = mpq | str
 # The negative and the positive class, where None is all the rest.
-Split = tuple[Label | None, Label | None]
+ClassPair = tuple[Label | None, Label | None]
 
 
 def label_of(value: object) -> Label:
@@ -92,7 +92,7 @@ class Classes:
                     f"whose labels are {self._known()}"
                 )
 
-    def splits(self, several: bool) -> list[Split]:
+    def splits(self, several: bool) -> list[ClassPair]:
         """The chosen split or, if `several` may do, that of each class against the rest."""
         self.check_named()
         if self._named:

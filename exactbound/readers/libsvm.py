@@ -29,23 +29,26 @@ def read(file: File, options: ReadOptions) -> Points:
     classes, numerals = Classes(options, "the first field"), Numerals()
     rows: list[SparseScaled] = []
     labels, numbers = [], []
-    least, most, nonzeros = 1, 0, 0
+    lowest, highest, nonzeros = 1, 0, 0
     for number, text, features in _points(file.text):
-        least, most = min(least, min(features, default=1)), max(most, max(features, default=0))
+        lowest, highest = (
+            min(lowest, min(features, default=1)),
+            max(highest, max(features, default=0)),
+        )
         if (label := classes.admit(text, place := f"line {number}")) is not None:
             nonzeros += len(features)
             with at(place):
-                check_size(len(rows) + 1, most - least + 1, nonzeros)
+                check_size(len(rows) + 1, highest - lowest + 1, nonzeros)
                 rows.append(numerals.sparse_row(features))
             labels.append(label)
             numbers.append(number)
     classes.check_named()
-    check_size(len(rows), most - least + 1, nonzeros)
-    indices = _chosen(range(least, most + 1), options)
+    check_size(len(rows), highest - lowest + 1, nonzeros)
+    indices = _chosen(range(lowest, highest + 1), options)
     points = Rows.of_sparse(
         _renumbered(rows, indices), Numbered("line ", numbers), Numbered("x", indices)
     )
-    points.notes.append("LIBSVM, omitted values 0" + ", indices from 0" * (least == 0))
+    points.notes.append("LIBSVM, omitted values 0" + ", indices from 0" * (lowest == 0))
     points.notes.append(f"columns {listed(indices)}")
     return Points(points, labels, classes)
 

@@ -23,7 +23,7 @@ _SYMMETRIES = {"general": 0, "symmetric": 1, "hermitian": 1, "skew-symmetric": -
 _SHORT = re.compile(r"[-+]?[0-9]{1,30}(?:\.[0-9]{0,30})?(?:[eE][-+]?[0-9]{1,2})?")
 
 Value = str | mpq
-Line = tuple[int, list[str]]
+NumberedLine = tuple[int, list[str]]
 Entry = tuple[int, int, int, list[str]]  # the line, the row and column from 0, and the value
 
 
@@ -75,13 +75,13 @@ def _banner(head: str) -> Banner:
     return banner
 
 
-def _data_lines(text: str) -> Iterator[Line]:
+def _data_lines(text: str) -> Iterator[NumberedLine]:
     for number, line in enumerate(lines(text), 1):
         if words := line.partition("%")[0].split():
             yield number, words
 
 
-def _size(line: Line | None, banner: Banner) -> tuple[int, int, int]:
+def _size(line: NumberedLine | None, banner: Banner) -> tuple[int, int, int]:
     """The numbers of rows, of columns, and of entries that the file must list."""
     if line is None:
         raise InputError("no line gives the size: the file is cut short")
@@ -105,7 +105,7 @@ def _size(line: Line | None, banner: Banner) -> tuple[int, int, int]:
 
 
 def _array_entries(
-    body: Iterator[Line], banner: Banner, height: int, width: int
+    body: Iterator[NumberedLine], banner: Banner, height: int, width: int
 ) -> Iterator[Entry]:
     """Column by column. With a symmetry, only the lower triangle is listed."""
     mirror = _SYMMETRIES[banner.symmetry]
@@ -118,7 +118,7 @@ def _array_entries(
 
 
 def _coordinate_entries(
-    body: Iterator[Line], banner: Banner, height: int, width: int
+    body: Iterator[NumberedLine], banner: Banner, height: int, width: int
 ) -> Iterator[Entry]:
     indices = 1 if banner.kind == "vector" else 2
     for number, words in body:

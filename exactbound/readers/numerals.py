@@ -13,7 +13,7 @@ from gmpy2 import mpq
 from exactbound.errors import InputError
 from exactbound.exact.numbers import Floats, rational
 
-Scaled = tuple[Sequence[int], int]
+ScaledRow = tuple[Sequence[int], int]
 
 # "1e9999" takes a thousand times the memory of its text, and one long denominator lengthens
 # its whole row. So what entries take beyond FREE_BITS each comes out of one allowance a file,
@@ -46,7 +46,7 @@ class Numerals:
         self._spend(value.numerator.bit_length() + value.denominator.bit_length())
         return value
 
-    def row(self, cells: Sequence[Any]) -> Scaled:
+    def row(self, cells: Sequence[Any]) -> ScaledRow:
         """Integers and a positive denominator, not always in lowest terms.
 
         >>> Numerals().row(["0.25", "-1e1"]), Numerals().row(["1/2", "1/3"])
@@ -57,7 +57,7 @@ class Numerals:
         values = (cell if isinstance(cell, mpq) else self.one(cell) for cell in cells)
         return self._over_one_denominator([(int(v.numerator), int(v.denominator)) for v in values])
 
-    def quick_row(self, cells: Sequence[Any]) -> Scaled | None:
+    def quick_row(self, cells: Sequence[Any]) -> ScaledRow | None:
         """The same for the common kinds of row; None for any other, and for a bad one."""
         kinds = set(map(type, cells))
         try:
@@ -76,10 +76,10 @@ class Numerals:
         integers, denominator = self.row(list(entries.values()))
         return dict(zip(entries, integers)), denominator
 
-    def _binary(self, cells: Sequence[float]) -> Scaled:
+    def _binary(self, cells: Sequence[float]) -> ScaledRow:
         return self._over_one_denominator([cell.as_integer_ratio() for cell in cells])
 
-    def _scientific(self, cells: Sequence[str]) -> Scaled | None:
+    def _scientific(self, cells: Sequence[str]) -> ScaledRow | None:
         context = self._short
         try:
             values = list(map(context.create_decimal, cells))
@@ -92,13 +92,13 @@ class Numerals:
         except ArithmeticError:
             return None
 
-    def _fractions(self, cells: Sequence[str]) -> Scaled | None:
+    def _fractions(self, cells: Sequence[str]) -> ScaledRow | None:
         if not _FRACTIONS.fullmatch(",".join(cells)):
             return None
         parts = (cell.partition("/") for cell in cells)
         return self._over_one_denominator([(int(p), int(q or 1)) for p, _, q in parts])
 
-    def _over_one_denominator(self, ratios: Collection[Sequence[int]]) -> Scaled:
+    def _over_one_denominator(self, ratios: Collection[Sequence[int]]) -> ScaledRow:
         common, paid = 1, FREE_BITS
         for denominator in {denominator for _, denominator in ratios}:
             common = lcm(common, denominator)
@@ -116,7 +116,7 @@ class Numerals:
             )
 
 
-def _decimals(cells: Sequence[str]) -> Scaled | None:
+def _decimals(cells: Sequence[str]) -> ScaledRow | None:
     if not _DECIMALS.fullmatch(text := ",".join(cells)):
         return None
     digits = map(int, text.replace(".", "").split(",", len(cells) - 1))
@@ -124,4 +124,6 @@ def _decimals(cells: Sequence[str]) -> Scaled | None:
     most = max(places)
     if min(places) == most:
         return list(digits), _POWERS[most]
-    return [value * _POWERS[most - own] for value, own in zip(digits, places)], _POWERS[most]
+    return [value * _POWERS[most - written] for value, written in zip(digits, places)], _POWERS[
+        most
+    ]

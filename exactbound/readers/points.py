@@ -14,7 +14,7 @@ from gmpy2 import mpq
 from exactbound.errors import at
 from exactbound.exact.numbers import rational
 from exactbound.origin import THE_REST, Origin
-from exactbound.readers.labels import Classes, Label, Split
+from exactbound.readers.labels import Classes, ClassPair, Label
 from exactbound.readers.options import ReadOptions, listed, refuse_options
 from exactbound.readers.rows import Rows, SparseScaled
 from exactbound.support.arrays import check_size
@@ -53,7 +53,7 @@ def _number(options: ReadOptions, name: str, default: int) -> mpq:
         return rational(default if value is None else value, options.get("floats") or "binary")
 
 
-def _signed(points: Points, split: Split, origin: Origin) -> tuple[Rows, Origin]:
+def _signed(points: Points, split: ClassPair, origin: Origin) -> tuple[Rows, Origin]:
     classes, (negative, positive) = points.classes, split
     if positive is None:
         sides = tuple(int(label != negative) for label in points.labels)

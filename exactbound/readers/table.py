@@ -12,7 +12,7 @@ from exactbound.readers.spelling import Spelling
 Record = tuple[int, list[Any]]
 
 
-class Request(NamedTuple):
+class BulkRequest(NamedTuple):
     """What to read in bulk: the `chosen` columns as numbers, and the column of labels.
 
     `mark` is the decimal mark, if one is allowed. Any row that is not plain is handed to
@@ -51,7 +51,7 @@ class Table:
     blank: Sequence[int] = ()
     point_is_usual: bool = True
     may_have_marks: bool = True
-    read_bulk: Callable[["Table", Request], Bulk | None] | None = None
+    read_bulk: Callable[["Table", BulkRequest], Bulk | None] | None = None
 
     def first(self, count: int) -> list[Record]:
         first = list(islice(self.records, count))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Rows = list[tuple[float, ...]]
+FloatRows = list[tuple[float, ...]]
 
 LAST_STEPS = 8
 
@@ -50,7 +50,7 @@ def _disc(axes: "Axes") -> None:
     axes.add_patch(Circle((0, 0), 1, fill=False, ec=GREY, lw=0.8))
 
 
-def _strip(axes: "Axes", _rows: Rows) -> None:
+def _strip(axes: "Axes", _rows: FloatRows) -> None:
     _disc(axes)
     axes.fill_between((-2.6, 2.6), -0.8, 0.8, color=PALE, zorder=0)
     axes.plot(0, 1, "o", c=RED)
@@ -59,19 +59,19 @@ def _strip(axes: "Axes", _rows: Rows) -> None:
     axes.set_ylim(-1.1, 1.3)
 
 
-def _parallelogram(axes: "Axes", rows: Rows, colour: str) -> None:
+def _parallelogram(axes: "Axes", rows: FloatRows, colour: str) -> None:
     (a, b), (c, d) = rows
     axes.fill((0, a, a + c, c), (0, b, b + d, d), color=colour, alpha=0.2, zorder=0)
 
 
-def _area(axes: "Axes", rows: Rows) -> None:
+def _area(axes: "Axes", rows: FloatRows) -> None:
     _parallelogram(axes, rows, BLUE)
     axes.text(1.1, 1.2, "the basis has\nthe larger volume", c=BLUE)
     axes.text(0, -0.25, "this row alone has the least", c=RED)
     axes.set(xlim=(-0.3, 2.5), ylim=(-0.4, 2.3))
 
 
-def _unit_area(axes: "Axes", rows: Rows) -> None:
+def _unit_area(axes: "Axes", rows: FloatRows) -> None:
     _disc(axes)
     _parallelogram(axes, rows, BLUE)
     _parallelogram(axes, [tuple(direction(map(mpq, row))) for row in rows], RED)
@@ -79,7 +79,7 @@ def _unit_area(axes: "Axes", rows: Rows) -> None:
     axes.set(xlim=(-0.3, 3), ylim=(-0.2, 1.2))
 
 
-def _one_line(axes: "Axes", _rows: Rows) -> None:
+def _one_line(axes: "Axes", _rows: FloatRows) -> None:
     axes.plot(0, 0, "o", c=INK)
     axes.text(0, 0.2, "one line, so k = 1 from the start", c=RED, ha="center")
     axes.set(xlim=(-1.6, 1.6), ylim=(-0.2, 0.4))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from exactbound.gauge.statements import PROPOSITIONS
 
-Point = tuple[float, float]
+Position = tuple[float, float]
 
 COLUMN, ROW = 62, 50
 BOX_WIDTH, BOX_HEIGHT = 58, 26
@@ -44,8 +44,8 @@ SIZE = (6 * COLUMN, 9 * ROW + 2 * BOX_HEIGHT)
 class Arrow(NamedTuple):
     premise: str
     conclusion: str
-    tail: Point
-    head: Point
+    tail: Position
+    head: Position
 
 
 def arrows() -> Iterator[Arrow]:

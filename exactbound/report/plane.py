@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Point = tuple[float, float]
+Position = tuple[float, float]
 
 MAX_SIDES = 200
 DEEPEST = mpq(1, 5)
@@ -35,10 +35,10 @@ CLOSE_UP = 1.7  # how far the close-up reaches to each side, in steps
 class Still(NamedTuple):
     """Curves to draw, turned so that the step runs from left to right along the top."""
 
-    disc: list[Point]
-    body: list[Point]
-    circle: list[Point]
-    step: tuple[Point, Point]
+    disc: list[Position]
+    body: list[Position]
+    circle: list[Position]
+    step: tuple[Position, Position]
 
 
 def deep_radii(radii: Radii) -> Radii:

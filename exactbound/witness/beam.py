@@ -8,11 +8,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from exactbound.witness.space import Doubles, SearchSpace, View, Word
+from exactbound.matrix.doubles import Doubles, Indices
+from exactbound.witness.space import SearchSpace, View, Word
 
-Indices = NDArray[np.intp]
 # From the slacks of all states: the state, the side and the length of each move to try.
 MoveGenerator = Callable[[View, Doubles], tuple[Indices, Indices, Doubles]]
 

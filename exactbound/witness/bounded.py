@@ -8,10 +8,11 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound.errors import InputError
+from exactbound.matrix.doubles import Doubles
 from exactbound.witness.climb import Climb
 from exactbound.witness.run import Block, Move, Witness, farthest
 from exactbound.witness.seeds import seeds
-from exactbound.witness.space import Doubles, SearchSpace
+from exactbound.witness.space import SearchSpace
 from exactbound.witness.walk import walks
 
 CLIMBS = 14

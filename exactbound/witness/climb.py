@@ -12,11 +12,12 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound.errors import InputError
+from exactbound.matrix.doubles import Doubles
 from exactbound.witness.beam import BeamPath, BeamSize, beam, bounded_moves
 from exactbound.witness.run import Block, Run, Witness
 from exactbound.witness.seeds import Seed
 from exactbound.witness.sizes import Pattern, best_sizes, exact_run
-from exactbound.witness.space import Doubles, SearchSpace, View, Word
+from exactbound.witness.space import SearchSpace, View, Word
 
 MAX_REPEAT = 10**26  # past this, rounding in the singular values would spoil the LP
 NEAR_SIDES = 8

@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exactbound.witness.space import Doubles, SearchSpace, Word
+from exactbound.matrix.doubles import Doubles
+from exactbound.witness.space import SearchSpace, Word
 
 DEPENDENT = 1e-13  # a normal this near to a span is taken to lie in it
 CHOICES = 3

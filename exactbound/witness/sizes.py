@@ -18,8 +18,9 @@ from gmpy2 import mpq
 
 from exactbound.exact.rounding import log2, to_integer
 from exactbound.feasibility.highs import TOLERANCE
+from exactbound.matrix.doubles import Doubles
 from exactbound.witness.run import Block, Move, Run
-from exactbound.witness.space import Doubles, SearchSpace, View, Word
+from exactbound.witness.space import SearchSpace, View, Word
 
 MAX_ITERATIONS = 5_000
 MARGIN = 100 * TOLERANCE  # kept clear of each limit, so that rounding cannot cross it

@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import sqrt
 from exactbound.feasibility.highs import LinearProgram
+from exactbound.matrix.doubles import Doubles
 from exactbound.steps import StepModel
 from exactbound.support.budget import Work, watched
 from exactbound.system import System
 from exactbound.witness.run import Run, Witness, replay
 
-Doubles = NDArray[np.float64]
 Word = tuple[int, ...]
 
 HUGE = 10**60

@@ -7,7 +7,7 @@ from gmpy2 import mpq
 
 from exactbound import InputError, System
 from exactbound.gauge import Cylinder, evidence, inclusions, radii
-from exactbound.gauge.cylinders import InclusionChecker, Multipliers
+from exactbound.gauge.cylinders import InclusionChecker, ProposedMultipliers
 from exactbound.gauge.section5 import INCLUSIONS, lemmas_5
 from exactbound.support.budget import Budget
 from tests.gauge import reference
@@ -58,7 +58,7 @@ def test_a_tie_is_proved_and_a_hair_less_is_broken(shift, holds):
 def test_false_evidence_settles_nothing():
     flats = radii(System([[1, 0], [3, 4]])).flats
     premises = tuple(Cylinder(line, False, mpq(1)) for line in flats.lines)
-    wrong = [Multipliers(map(mpq, mu)) for mu in ((1, 1), (9, 9), (-1, 4))]
+    wrong = [ProposedMultipliers(map(mpq, mu)) for mu in ((1, 1), (9, 9), (-1, 4))]
     points = [(mpq(0), mpq(0)), (mpq(9), mpq(0))]
     verdict = InclusionChecker(flats).decide(
         premises, Cylinder(flats.top, False, mpq(5)), wrong + points

@@ -36,10 +36,10 @@ ODD_CELLS = [
 @pytest.fixture
 def both_ways(read, monkeypatch):
     """The outcomes of the two readers, and whether the bulk one read the table."""
-    read_bulk, results = bulk.Body.read, []
+    read_bulk, results = bulk.DataLines.read, []
     monkeypatch.setattr(bulk, "BLOCK_CHARACTERS", 40)
     monkeypatch.setattr(
-        bulk.Body, "read", lambda *given: results.append(read_bulk(*given)) or results[-1]
+        bulk.DataLines, "read", lambda *given: results.append(read_bulk(*given)) or results[-1]
     )
 
     def outcome(text, seconds, options):

@@ -16,8 +16,9 @@ from scipy.linalg import expm
 from scipy.optimize import nnls
 
 from exactbound.exact.numbers import Vector
+from exactbound.matrix.doubles import Doubles
 from exactbound.polytope.chart import Chart, Integers
-from exactbound.polytope.kernels import Doubles, Indices
+from exactbound.polytope.kernels import Indices
 from exactbound.polytope.template import Walls, unit
 from exactbound.runs.loading import load_aside
 from exactbound.support.budget import Budget
