@@ -1,5 +1,6 @@
 """The radius of Q in L, from a box around it: two sets of multipliers for each axis."""
 
+from itertools import compress
 from math import lcm
 from typing import NamedTuple
 
@@ -7,8 +8,9 @@ import numpy as np
 from flint import fmpz_mat
 from gmpy2 import mpq
 
+from exactbound.bounds.gains import violations
 from exactbound.bounds.orders import interior_point
-from exactbound.bounds.orders.inner import InnerRows
+from exactbound.bounds.orders.inner import LONGEST, InnerRows
 from exactbound.bounds.orders.regions import Multipliers, Shape
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import dot, moved, norm_squared
@@ -22,6 +24,8 @@ GAP = 1e-4
 SPARSITY_PRICE = 2e-3
 # An axis is this many times as long as all that the rounding of its multipliers can add to it.
 AXIS_OVER_ROUNDING = 2**20
+# Multipliers are corrected, at most so often, while d misses its axis by this share of its length.
+MISS, CORRECTIONS = 1e-4, 5
 
 
 class Face(NamedTuple):
@@ -41,15 +45,16 @@ class Box:
         """The box fits the Q of this size and centre best, and bounds that of any other."""
         inner = shape.inner
         length = 2.0 ** np.frexp(AXIS_OVER_ROUNDING * inner.lengths.sum())[1]
+        normals = inner.frame.normals(work)
         listed = [_whole(length * y) for y in _proposals(shape, size, centre, work)]
-        work.charge(sum(len(y.sides) for y in listed) * 2e-6)
+        listed, directions = _refined(inner, listed, length, work)
         b = [side.b for side in inner.system.sides]
         faces = [
             Face(y, d, shape.dual_norm(y), shape.constant(y) - _weighted(y, b))
-            for y, d in zip(listed, _directions(inner, listed))
+            for y, d in zip(listed, directions)
         ]
         self.axes = list(zip(faces[::2], faces[1::2]))
-        self.normals = [tuple(mpq(length) * entry for entry in each) for each in inner.normals]
+        self.normals = [tuple(mpq(length) * entry for entry in each) for each in normals]
         skew = (moved(ahead.d, mpq(1), behind.d) for ahead, behind in self.axes)
         sigma_squared = _least_eigenvalue_bound([ahead.d for ahead, _ in self.axes] + self.normals)
         self.gap = sqrt(max(sigma_squared, mpq(0)), "down")
@@ -74,7 +79,9 @@ def _proposals(shape: Shape, size: mpq, centre: Vector, work: Work) -> list[Doub
     inner = shape.inner
     interior_point.require_box_in_reach(len(inner.sides), len(inner.axes), work)
     weights, offsets, level = shape.polyhedral(float(size))
-    room = weights * (offsets - inner.b + inner.sides @ np.array(centre, np.float64))
+    by_row = violations(inner.system, centre)
+    at_centre = np.array([side.sign * float(by_row[side.row]) for side in inner.system.sides])
+    room = weights * (offsets - at_centre)
     level = max(level, 1.01 * float(np.maximum(-room, 0).sum()))  # it must hold the centre
     B, transform = interior_point.whitened(inner.coordinates * weights[:, None])
     proposals = []
@@ -110,6 +117,36 @@ def _balanced(B: Doubles, e: Doubles, y: Doubles) -> Doubles | None:
         y = y + weights * (B @ np.linalg.solve(gram, -e - B.T @ y))
     balanced = np.abs(B.T @ y + e).max() <= 1e-13 * (y @ np.abs(B)).max()
     return y if balanced and y.min() >= 0 else None
+
+
+def _refined(
+    inner: InnerRows, listed: list[Multipliers], length: float, work: Work
+) -> tuple[list[Multipliers], list[Vector]]:
+    """The multipliers and their d. Those for a thin axis need more digits than a float has."""
+    identity = np.eye(len(inner.axes))
+    targets = length * np.array([sign * axis for axis in identity for sign in (1, -1)])
+    for remaining in range(CORRECTIONS, -1, -1):
+        work.charge(sum(len(y.sides) for y in listed) * 2e-6)
+        directions = _directions(inner, listed)
+        misses = np.array(directions, np.float64) @ inner.axes.T - targets
+        wide = np.linalg.norm(misses, axis=1) > MISS * length
+        if not remaining or not wide.any():
+            break
+        for i in np.flatnonzero(wide):
+            work.spend(5 * interior_point.iteration_seconds(len(listed[i].sides), len(identity)))
+            listed[i] = _corrected(inner.coordinates, listed[i], misses[i])
+    return listed, directions
+
+
+def _corrected(coordinates: Doubles, y: Multipliers, miss: Doubles) -> Multipliers:
+    """Add `miss` to Σ y·a, changing each multiplier by a small share of itself."""
+    roots = np.sqrt(np.array(y.values, np.float64))
+    rows = coordinates[y.sides] * roots[:, None]
+    scales = np.linalg.norm(rows, axis=0) + 1 / LONGEST
+    changes = roots * np.linalg.lstsq((rows / scales).T, miss / scales)[0]
+    values = [value + round(change) for value, change in zip(y.values, changes.tolist())]
+    kept = [value > 0 for value in values]
+    return Multipliers(list(compress(y.sides, kept)), list(compress(values, kept)))
 
 
 def _whole(y: Doubles) -> Multipliers:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from exactbound.bounds.orders.inner import InnerRows, exact_point
+from exactbound.bounds.orders.inner import InnerRows
 from exactbound.bounds.orders.interior_point import farthest, iteration_seconds, whitened
 from exactbound.exact.numbers import Vector
 from exactbound.matrix.doubles import Doubles
@@ -23,7 +23,7 @@ def least_total_gain(inner: InnerRows, model: StepModel, work: Work) -> Vector:
         one_sided = [inner.system.relations[side.row] != "=" for side in inner.system.sides]
         targets = inner.b + _depths(inner, model) * np.array(one_sided)
         point = _least_hinge(inner.coordinates, targets, work)
-    return exact_point(point @ inner.axes)
+    return inner.frame.point(point)
 
 
 def least_threshold(inner: InnerRows, model: StepModel, penalty: float, work: Work) -> Vector:
@@ -41,7 +41,7 @@ def least_threshold(inner: InnerRows, model: StepModel, penalty: float, work: Wo
         ]
     )
     targets = np.append((inner.b + _depths(inner, model)) / inner.lengths, np.zeros(2 * rank + 1))
-    return exact_point(_least_hinge(rows, targets, work)[:-1] @ inner.axes)
+    return inner.frame.point(_least_hinge(rows, targets, work)[:-1])
 
 
 def _depths(inner: InnerRows, model: StepModel) -> Doubles:

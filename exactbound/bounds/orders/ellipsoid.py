@@ -25,7 +25,8 @@ class Ellipsoid:
     def __init__(self, inner: InnerRows, distances_over_size: mpq, work: Work) -> None:
         self.inner, self.distances_over_size = inner, distances_over_size
         work.spend(len(inner.columns) ** 2 * 1e-6 + len(inner.columns) ** 3 * 3e-10)
-        gram = _with_normals(inner, work)
+        self.normals = inner.frame.normals(work)
+        gram = _with_normals(inner, self.normals, work)
         self.factor, self.denominator = _factor(gram)
         self.sigma_squared = _dominance(gram, self.factor, self.denominator, work) / EXCESS
         if self.sigma_squared <= 0:
@@ -41,15 +42,15 @@ class Ellipsoid:
     def evidence(self) -> dict[str, object]:
         rows = [list(map(str, row[: i + 1])) for i, row in enumerate(self.factor)]
         factor = {"denominator": mpq(self.denominator), "rows": rows}
-        return {"normals": self.inner.normals, "axes": None, "factor": factor}
+        return {"normals": self.normals, "axes": None, "factor": factor}
 
 
-def _with_normals(inner: InnerRows, work: Work) -> UnitGram:
+def _with_normals(inner: InnerRows, normals: list[Vector], work: Work) -> UnitGram:
     """Add each normal's n̂n̂ᵀ, as often as there are rows. That leaves the form on L as it was."""
     gram = unit_gram(inner.system.matrix, work)
-    if not inner.normals:
+    if not normals:
         return gram
-    across = unit_gram(integer_matrix([scaled(normal)[0] for normal in inner.normals]), work)
+    across = unit_gram(integer_matrix([scaled(normal)[0] for normal in normals]), work)
     first, second = across.denominator, gram.denominator * len(inner.system)
     rows = [
         [first * x + second * y for x, y in zip(row, other)]

@@ -1,23 +1,19 @@
-"""Splitting the rows into inner and outer ones, and a frame for the span L of the inner ones.
+"""Splitting the rows into inner and outer ones. L is the span of the inner ones.
 
 Q is bounded in L exactly when the inner sides span L positively. The largest such set holds the
 sides that have a positive multiplier in some nonnegative dependence.
 """
 
-from functools import cached_property
-
 import numpy as np
-from flint import fmpz_mat
 from gmpy2 import mpq
 
 from exactbound.bounds.base import Inapplicable, Problem
+from exactbound.bounds.orders.frame import Frame
 from exactbound.bounds.orders.interior_point import iteration_seconds, require_box_in_reach
 from exactbound.errors import NotDecided
-from exactbound.exact.linear import solve
 from exactbound.exact.numbers import Vector
 from exactbound.feasibility.highs import LinearProgram
 from exactbound.matrix.doubles import CompressedRows, Doubles
-from exactbound.matrix.rank import largest_minor
 from exactbound.support.budget import Work
 from exactbound.system import System
 
@@ -29,7 +25,7 @@ LONGEST = 2.0**200
 class InnerRows:
     """`system` has the inner rows alone, on the `columns` where one of them is not zero.
 
-    `sides` holds its sides in floats, and `axes` their principal axes, a basis of L.
+    `sides` holds its sides in floats, and `coordinates` holds them along `axes`, a basis of L.
     """
 
     def __init__(self, whole: System, work: Work) -> None:
@@ -54,7 +50,9 @@ class InnerRows:
         if not 1 / LONGEST < self.lengths.min() <= self.lengths.max() < LONGEST:
             raise NotDecided("it needs rows whose lengths are between 1e-60 and 1e60")
         self.b = np.array([float(side.b) for side in self.system.sides])
-        self.minor = largest_minor(self.system.matrix)
+        self.frame = Frame(self.system, work)
+        self.axes = self.frame.axes
+        self.coordinates = _by_side(self.system, self.frame.coordinates)
 
     @classmethod
     def of(cls, problem: Problem, work: Work) -> "InnerRows":
@@ -81,54 +79,15 @@ class InnerRows:
     def equalities(self) -> bool:
         return len(self.sides) == 2 * len(self.system)
 
-    @cached_property
-    def _frame(self) -> Doubles:
-        rows = self.sides[::2] if self.equalities else self.sides
-        return np.linalg.svd(np.linalg.qr(rows, mode="r"))[2]
-
-    @property
-    def axes(self) -> Doubles:
-        return self._frame[: len(self.minor.rows)]
-
-    @cached_property
-    def coordinates(self) -> Doubles:
-        """The sides, along the axes."""
-        return self.sides @ self.axes.T
-
-    @cached_property
-    def normals(self) -> list[Vector]:
-        """A basis of L⊥ that is exactly orthogonal to L, and nearly orthonormal.
-
-        Each keeps a float's entries outside a largest minor, and the rest are solved for.
-        """
-        pivots = sorted(self.minor.columns)
-        free = sorted(set(range(len(self.columns))) - set(pivots))
-        if not free:
-            return []
-        given = np.rint(self._frame[len(pivots) :, free] * 2**40).astype(np.int64).tolist()
-        basis = self.system.matrix.take(self.minor.rows)
-        right = fmpz_mat(list(basis.take_columns(free))) * fmpz_mat(given).transpose()
-        solved, denominator = solve(fmpz_mat(list(basis.take_columns(pivots))), -right)
-        normals = []
-        for kept, found in zip(given, solved.transpose().tolist()):
-            entries = {j: mpq(entry) for j, entry in zip(free, kept)}
-            entries |= {j: mpq(int(entry), denominator) for j, entry in zip(pivots, found)}
-            normals.append(tuple(entries[j] / 2**40 for j in range(len(entries))))
-        return normals
-
 
 def side_doubles(system: System, columns: list[int]) -> Doubles:
-    rows = system.matrix.take_columns(columns).doubles(system.denominators)
+    return _by_side(system, system.matrix.take_columns(columns).doubles(system.denominators))
+
+
+def _by_side(system: System, rows: Doubles) -> Doubles:
     signs = np.array([side.sign for side in system.sides])
     sides: Doubles = rows[[side.row for side in system.sides]] * signs[:, None]
     return sides
-
-
-def exact_point(point: Doubles) -> Vector:
-    """The point with every entry rounded at the last bit of its largest."""
-    _, exponent = np.frexp(np.abs(point).max())
-    unit = mpq(2) ** (int(exponent) - 50)
-    return tuple(int(entry) * unit for entry in np.rint(np.ldexp(point, 50 - exponent)))
 
 
 def _inner_rows(system: System, work: Work) -> list[int]:

@@ -15,6 +15,7 @@ from gmpy2 import mpq
 from exactbound.bounds.base import Problem
 from exactbound.bounds.orders.inner import InnerRows, side_doubles
 from exactbound.bounds.orders.regions import Multipliers, Polyhedral, Sum
+from exactbound.errors import NotDecided
 from exactbound.exact.linear import dot
 from exactbound.matrix.doubles import Doubles
 from exactbound.support.budget import Work
@@ -26,7 +27,7 @@ HEADING_BITS = 10
 WORTHWHILE = 0.98
 # With n columns and k sides, rounding moves Σ (ã·a′)⁺, |α|·H/U and |ã|² by under
 # (3n + k + 20)·2⁻⁵²·|a|·Σ|a′| each, in whatever order the sums are done, and H/U by that over |a|.
-# The limits on a system keep 3n + k + 20 below 2²³.
+MAX_TERMS = 2**24
 ROUNDING = 2.0**-27
 
 
@@ -36,6 +37,8 @@ class OffsetSum(Sum):
     def __init__(self, problem: Problem, inner: InnerRows, work: Work) -> None:
         super().__init__(inner)
         self.step_bound, self.work = problem.model.step_bound, work
+        if 3 * len(inner.columns) + len(problem.system.sides) + 20 > MAX_TERMS:
+            raise NotDecided("there are too many rows for its bound on rounding errors")
         self.others = side_doubles(problem.system, inner.columns)
         self.total_length = float(np.linalg.norm(self.others, axis=1).sum())
         stride = len(inner.sides) * len(self.others) // SAMPLED_PRODUCTS + 1

@@ -5,15 +5,19 @@ from gmpy2 import mpq
 
 from exactbound.bounds.base import Problem
 from exactbound.bounds.gains import lengths_squared, violations
-from exactbound.bounds.orders.inner import InnerRows, exact_point
+from exactbound.bounds.orders.frame import exact_point, products
+from exactbound.bounds.orders.inner import InnerRows
 from exactbound.errors import NotDecided
-from exactbound.exact.linear import moved
+from exactbound.exact.linear import dot
 from exactbound.exact.numbers import Vector
-from exactbound.exact.rounding import sqrt
+from exactbound.exact.rounding import shorten, sqrt
 from exactbound.matrix.doubles import Doubles
 from exactbound.support.budget import Work
 
 MARGIN = mpq(1001, 1000)
+# Every row gets this share of the largest shortfall to spare, since floats miss a tiny one.
+SPARE = 1e-7
+SHIFT_BITS = 128
 
 
 def shortfalls(problem: Problem, outer: list[int], centre: Vector, rho: mpq) -> list[mpq]:
@@ -30,18 +34,31 @@ def shortfalls(problem: Problem, outer: list[int], centre: Vector, rho: mpq) -> 
 
 def deepened(problem: Problem, inner: InnerRows, centre: Vector, rho: mpq, work: Work) -> Vector:
     system = problem.system
-    matrix, columns = system.matrix.take(inner.outer), system.matrix.used_columns
-    work.spend(len(matrix) * len(columns) * (2e-7 + min(len(matrix), len(columns)) * 1e-8))
-    rows = matrix.take_columns(columns).doubles(matrix.sizes)
-    rows /= np.linalg.norm(rows, axis=1)[:, None]
-    shared = np.searchsorted(columns, inner.columns)
-    rows[:, shared] -= rows[:, shared] @ inner.axes.T @ inner.axes
     needed = np.array(shortfalls(problem, inner.outer, centre, rho * MARGIN), np.float64)
     if needed.max() <= 0:
         return centre
-    shift = np.zeros(system.dimension)
-    shift[columns] = _shortest(rows, needed / needed.max()) * needed.max() * float(MARGIN)
-    return moved(centre, mpq(1), exact_point(shift))
+    # The normals and the columns that no inner row uses are a basis of L⊥. An outer row may lie
+    # so near L that only exact products find its part there.
+    matrix, normals = system.matrix.take(inner.outer), inner.frame.normals(work)
+    unused = sorted(set(matrix.used_columns) - set(inner.columns))
+    width = len(normals) + len(unused)
+    work.spend(len(matrix) * width * (2e-7 + min(len(matrix), width) * 1e-8))
+    shared = matrix.take_columns(inner.columns)
+    parts = [products(shared, matrix.sizes, normal, work) for normal in normals]
+    rows = np.column_stack([*parts, matrix.take_columns(unused).doubles(matrix.sizes)])
+    lengths = np.sqrt(
+        [square / size**2 for square, size in zip(matrix.norms_squared, matrix.sizes)]
+    )
+    across = np.linalg.norm(rows, axis=1)
+    needed *= lengths / across
+    shift = _shortest(rows / across[:, None], needed / needed.max() + SPARE) * needed.max()
+    sizes = exact_point(shift * float(MARGIN))
+    along_normals = [dot(sizes, column) for column in zip(*normals)]
+    moves = dict(zip(inner.columns, along_normals)) | dict(zip(unused, sizes[len(normals) :]))
+    return tuple(
+        entry + shorten(moves.get(column, mpq(0)), "up", SHIFT_BITS)
+        for column, entry in enumerate(centre)
+    )
 
 
 def _shortest(rows: Doubles, needed: Doubles) -> Doubles:

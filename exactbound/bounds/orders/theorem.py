@@ -11,6 +11,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from gmpy2 import mpq
+from numpy.linalg import LinAlgError
 
 from exactbound.bounds.base import Bound, Inapplicable, Problem
 from exactbound.bounds.gains import gains
@@ -73,12 +74,7 @@ def prove(problem: Problem, kind: type[OrderAnalysis], work: Work) -> Bound:
     size = drifts[len(drifts) // 2].size
     if not size:
         raise Inapplicable("no rows conflict, so the order cannot help")
-    distances = analysis.shape.distances_over_size()
-    enclosure: Box | Ellipsoid
-    if inner.equalities and distances is not None:
-        enclosure = Ellipsoid(inner, distances, work)
-    else:
-        enclosure = Box(analysis.shape, size, first, work)
+    enclosure = _enclosure(analysis.shape, size, first, work)
 
     narrow = [first, (mpq(0),) * len(first), inner.narrowed(problem.model.start)]
     with suppress(NotDecided):
@@ -105,6 +101,15 @@ def prove(problem: Problem, kind: type[OrderAnalysis], work: Work) -> Bound:
         horizon=problem.horizon if random else None,
         failure_probability=problem.failure_probability if random else None,
     )
+
+
+def _enclosure(shape: Shape, size: mpq, centre: Vector, work: Work) -> Box | Ellipsoid:
+    """An ellipsoid is far cheaper, but its factor is found in floats from squared rows."""
+    inner, distances = shape.inner, shape.distances_over_size()
+    if inner.equalities and distances is not None:
+        with suppress(NotDecided, LinAlgError):
+            return Ellipsoid(inner, distances, work)
+    return Box(shape, size, centre, work)
 
 
 def _best_at(analysis: OrderAnalysis, enclosure: Box | Ellipsoid, centre: Vector) -> Candidate:
