@@ -39,9 +39,12 @@ class Guarantee:
         bounds, registers = list(bounds), Registers.of(problem)
         if (best := least(bounds)) is None:
             return None
-        if registers and (widths := registers.widths(bounds)):
-            return cls(problem.order, problem.horizon, best, max(widths.bits), widths.score_bits)
-        return cls(problem.order, problem.horizon, best)
+        horizon = problem.horizon if problem.order == "any" else best.horizon
+        # Another bound may have narrower ranges, but for fewer updates than this line promises.
+        lasting = [each for each in bounds if each.horizon in (None, horizon)]
+        if registers and (widths := registers.widths(lasting)):
+            return cls(problem.order, horizon, best, max(widths.bits), widths.score_bits)
+        return cls(problem.order, horizon, best)
 
 
 def in_order(problem: Problem, order: OrderName, probability: mpq | None = None) -> Problem:
@@ -95,7 +98,10 @@ def survey(problem: Problem, any_order: Attempts) -> tuple[list[Guarantee], Atte
         ordered = replace(in_order(problem, order), budget=problem.budget.share(ORDER_SHARE))
         own = Attempts({}, {}, {}) if _settled(any_order) else attempt(ordered, [order])
         fair.add(own)
-        found.append(Guarantee.of(ordered, [*known, *own.bounds.values()]))
+        covering = [*known, *own.bounds.values()]
+        if ordered.horizon is not None and problem.horizon is None:
+            covering += attempt(ordered, ["horizon"]).bounds.values()
+        found.append(Guarantee.of(ordered, covering))
     if problem.horizon is None:
         limited = replace(problem, horizon=USUAL_HORIZON, budget=problem.budget.share(ORDER_SHARE))
         within = attempt(limited, ["horizon"]).bounds.values()

@@ -13,7 +13,7 @@ from exactbound.bounds.bitlength import bits_of
 from exactbound.bounds.guarantees import Guarantee, attempt_order, in_order, survey
 from exactbound.bounds.lower import Reached, farthest_run
 from exactbound.bounds.ranges import Ranges, coordinate_ranges
-from exactbound.bounds.table import Attempts, MethodName, attempt, by_size, usual_methods
+from exactbound.bounds.table import METHODS, Attempts, MethodName, attempt, by_size, usual_methods
 from exactbound.bounds.widths import Registers, SafeUpdates
 from exactbound.commands.accounts.certify import account
 from exactbound.commands.base import Options, Result, Source, Status
@@ -52,7 +52,7 @@ class CertifyResult(Result):
     constant steps needs `needed_bits`.
 
     Data of several classes has a result in `classes` for each against the rest. `bound` is then
-    the largest of theirs.
+    the largest of theirs, with hypotheses under which it covers the run for any one class.
     """
 
     rows: int
@@ -235,7 +235,7 @@ def _each_against_the_rest(results: list[CertifyResult]) -> CertifyResult:
         first.rank,
         first.bit_length,
         False if False in verdicts else None if None in verdicts else True,
-        max(bounds, key=by_size) if len(bounds) == len(results) else None,
+        _covering_each(bounds) if len(bounds) == len(results) else None,
         methods={},
         skipped={},
         inapplicable={},
@@ -244,4 +244,22 @@ def _each_against_the_rest(results: list[CertifyResult]) -> CertifyResult:
         horizon=first.horizon,
         classes={each.system.origin.classes[1]: each for each in results if each.system},
         system=first.system,
+    )
+
+
+def _covering_each(bounds: list[Bound]) -> Bound:
+    """The largest norm, under the hypotheses of the bound that needs the most."""
+
+    def needs(bound: Bound) -> tuple[bool, bool, bool]:
+        limits = bound.failure_probability is not None, bound.horizon is not None
+        return *limits, METHODS[bound.method].order != "any"
+
+    largest = max(bounds, key=by_size)
+    weakest = max([largest, *bounds], key=needs)
+    return replace(
+        largest,
+        hypotheses=weakest.hypotheses,
+        horizon=weakest.horizon,
+        failure_probability=weakest.failure_probability,
+        ranges=None,
     )

@@ -64,7 +64,7 @@ def _table(guarantees: tuple[Guarantee, ...], system: System) -> list[tuple[str,
     rows = [("rows are taken", "for", "|x| ≤", "bits of x", "bits of a·x")]
     for each in guarantees:
         order = ORDERS[each.order]
-        if each.order == "epochs" and system.origin.labelled:
+        if each.order == "epochs" and system.origin.labelled and each.weight_bits:
             order += ", as scikit-learn does"
         bits = str(each.weight_bits or "-"), str(each.score_bits or "-")
         rows.append((order, _duration(each), each.bound.shown, *bits))
@@ -73,8 +73,7 @@ def _table(guarantees: tuple[Guarantee, ...], system: System) -> list[tuple[str,
 
 
 def _duration(guarantee: Guarantee) -> str:
-    bound = guarantee.bound
-    updates = guarantee.horizon if guarantee.order == "any" else bound.horizon
+    bound, updates = guarantee.bound, guarantee.horizon
     if updates is None:
         return "ever"
     if bound.failure_probability is None:
@@ -92,7 +91,7 @@ def _further_lines(result: "CertifyResult", system: System) -> Iterator[str]:
         return
     if result.model.kind == "bounded":
         yield "A bound for any order also covers smaller steps."
-    yield from _witness_lines(result)
+    yield from _witness_lines(result, system)
     paper, power = result.methods.get("paper"), result.methods.get("bitlength")
     if power:
         theorem = f"|x| ≤ {paper.shown}, and from" if paper else "from"
@@ -102,13 +101,15 @@ def _further_lines(result: "CertifyResult", system: System) -> Iterator[str]:
         )
 
 
-def _witness_lines(result: "CertifyResult") -> Iterator[str]:
+def _witness_lines(result: "CertifyResult", system: System) -> Iterator[str]:
     if (run := result.witness or result.reached) is None:
         return
     steps = counted(min(run.steps, 10**15), "step")
     if run.steps > 10**15:
         steps = f"at most {decimal(mpq(run.steps), 'up', 2)} steps"
     order = f" {ORDERS['any']}" if result.witness else ""
+    if result.model.kind == "bounded":
+        order = f" of size up to {brief(result.model.step_bound)},{order},"
     reach = f"A legal run of {steps}{order} reaches |x| ≥ {root_decimal(run.norm_squared, 'down')}"
     upper = result.bound.norm_squared if result.bound and result.order != "random" else None
     if upper == run.norm_squared:
@@ -214,7 +215,7 @@ def _class_lines(classes: dict[str, "CertifyResult"]) -> Iterator[str]:
         yield ""
         yield f"Class {name}. " + verdict_sentence(result.system, result.feasible)
         yield from _bounds(result, result.system)
-        for paragraph in (_registers, _comparison, _weights):
+        for paragraph in (_witness_lines, _registers, _comparison, _weights):
             if lines := list(paragraph(result, result.system)):
                 yield from ["", *lines]
     yield ""
