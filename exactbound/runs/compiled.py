@@ -39,7 +39,7 @@ MAX_STEPS = 2**16  # in one call
 VISITS_AHEAD = 2**18
 WATCHED_CELLS = 2**12
 FEW_SIDES = 2048  # up to here, tracking every distance is quicker than finding some
-PADDING = 32  # doubles that the vectorised loops take at a time
+PADDING = 8  # doubles in a cache line
 ROUNDING = 2.0**-49  # 16u
 
 _ORDERS = {

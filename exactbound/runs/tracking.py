@@ -21,7 +21,7 @@ from exactbound.support.budget import Advance, Budget, progress
 MAX_DIGITS = 10_000
 MAX_VISITS = 10**8
 KEPT_STATES = 32
-COMPILED_SPACING = 2**13  # a shorter segment does not repay its setting up
+COMPILED_SPACING = 2**15  # a shorter segment does not repay its setting up
 
 Stop = Literal["steps", "satisfied", "ended", "digits", "time"]
 
