@@ -19,7 +19,8 @@ def command(file: str, output: str | None, as_json: bool, **given: Any) -> int:
     result = convert(file, output=output, **given)
     if output is not None:
         return console.report(result, as_json)
-    click.echo(result.text, nl=False)
+    for text in result.text_lines():
+        click.echo(text, nl=False)
     for line in result.lines():
         console.say(line, err=True)
     return result.status

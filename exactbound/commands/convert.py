@@ -3,17 +3,17 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Unpack
+from functools import cached_property
+from typing import Unpack
 
 from exactbound.commands.accounts.convert import account
 from exactbound.commands.base import Result, Source, as_system
-from exactbound.errors import InputError
-from exactbound.exact.numbers import MAX_DIGITS
 from exactbound.readers import ReadOptions
-from exactbound.readers.instance import to_data
+from exactbound.readers.instance import instance_lines, require_writable
 from exactbound.support.arrays import Labels
 from exactbound.support.files import FilePath, write_text
 from exactbound.support.keywords import public
+from exactbound.support.serialise import Json
 
 
 @dataclass(frozen=True, repr=False)
@@ -22,16 +22,22 @@ class ConvertResult(Result):
 
     rows: int
     dimension: int
-    instance: dict[str, Any] = field(repr=False)
     output: FilePath | None = field(default=None, repr=False)
 
     @property
     def text(self) -> str:
         """The instance as JSON, one row of A a line."""
-        values = {key: json.dumps(value) for key, value in self.instance.items() if key != "A"}
-        matrix = ",\n  ".join(map(json.dumps, self.instance["A"]))
-        members = [f'"A": [\n  {matrix}\n ]', *(f'"{key}": {text}' for key, text in values.items())]
-        return "{\n " + ",\n ".join(members) + "\n}\n"
+        return "".join(self.text_lines())
+
+    def text_lines(self) -> Iterator[str]:
+        """The same, a little at a time."""
+        assert self.system is not None
+        return instance_lines(self.system)
+
+    @cached_property
+    def instance(self) -> dict[str, Json]:
+        """The instance as data."""
+        return dict(json.loads(self.text))
 
     def lines(self) -> Iterator[str]:
         return account(self)
@@ -50,10 +56,8 @@ def convert(
     output: a file to write the instance to
     """
     system = as_system(source, y, **reading)
-    result = ConvertResult(len(system), system.dimension, to_data(system), output, system=system)
-    for name, row in zip(system.row_names, result.instance["A"]):
-        if max(map(len, row)) > MAX_DIGITS:
-            raise InputError(f"{name}: as a fraction, an entry passes {MAX_DIGITS:,} digits")
+    require_writable(system)
+    result = ConvertResult(len(system), system.dimension, output, system=system)
     if output is not None:
-        write_text(output, result.text)
+        write_text(output, result.text_lines())
     return result

@@ -3,11 +3,13 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gmpy2 import mpq
 
 from exactbound.errors import InputError, at, quoted
+from exactbound.exact.numbers import MAX_DIGITS
 from exactbound.origin import Origin
 from exactbound.readers.numerals import Numerals, ScaledRow
 from exactbound.readers.options import ROW_OPTIONS, ReadOptions, refuse_options
@@ -84,23 +86,39 @@ def from_data(data: object) -> System:
     )
 
 
-def to_data(system: System) -> dict[str, Any]:
-    """Everything that makes the system, with each number a string "p" or "p/q"."""
+def require_writable(system: System) -> None:
+    """Refuse a system whose instance could not be read back."""
     system.matrix.require_dense_size()
-    return {
-        "A": [
-            [str(mpq(entry, denominator)) for entry in row]
-            for row, denominator in zip(
-                watched(system.matrix, "converting", len(system)), system.denominators
-            )
-        ],
-        "b": plain(system.b),
-        "relations": list(system.relations),
-        "x0": plain(system.start),
-        "U": plain(system.step_bound),
-        "row_names": list(system.row_names),
-        "column_names": list(system.column_names),
+    for i, (size, denominator) in enumerate(zip(system.matrix.sizes, system.denominators)):
+        if size.bit_length() + denominator.bit_length() < MAX_DIGITS:  # bits outnumber digits
+            continue
+        if max(map(len, _fractions(system.matrix[i], denominator))) > MAX_DIGITS:
+            name = system.row_name(i)
+            raise InputError(f"{name}: as a fraction, an entry passes {MAX_DIGITS:,} digits")
+
+
+def instance_lines(system: System) -> Iterator[str]:
+    """Everything that makes the system, as JSON with each number a string "p" or "p/q"."""
+    yield '{\n "A": [\n'
+    rows = zip(watched(system.matrix, "converting", len(system)), system.denominators)
+    for number, (row, denominator) in enumerate(rows, 1):
+        entries = '", "'.join(_fractions(row, denominator))
+        yield f'  ["{entries}"]' + (",\n" if number < len(system) else "\n")
+    rest = {
+        "b": system.b,
+        "relations": system.relations,
+        "x0": system.start,
+        "U": system.step_bound,
+        "row_names": system.row_names,
+        "column_names": system.column_names,
     }
+    members = (f' "{key}": {json.dumps(plain(value))}' for key, value in rest.items())
+    yield " ],\n" + ",\n".join(members) + "\n}\n"
+
+
+def _fractions(row: Sequence[int], denominator: int) -> list[str]:
+    texts = {entry: str(mpq(entry, denominator)) for entry in set(row)}
+    return [texts[entry] for entry in row]
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

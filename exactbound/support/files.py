@@ -61,6 +61,7 @@ def replacing(path: FilePath) -> Iterator[Path]:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def write_text(path: FilePath, text: str) -> None:
-    with replacing(path) as scratch:
-        scratch.write_text(text, encoding="utf-8", newline="\n")
+def write_text(path: FilePath, text: str | Iterable[str]) -> None:
+    """Write a text, or its pieces in turn."""
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines([text] if isinstance(text, str) else text)
