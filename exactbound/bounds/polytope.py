@@ -70,7 +70,7 @@ def _invariant(chart: Chart, problem: Problem) -> "Invariant":
     from exactbound.polytope.pieces import exact_pieces
     from exactbound.polytope.search import propose, rehearse
     from exactbound.polytope.template import Walls
-    from exactbound.runs.loading import load_aside
+    from exactbound.support.rehearsal import load_aside
 
     load_aside(rehearse, problem.budget.share(SEARCH_SHARE))
     walls, budget = Walls.of(chart), problem.budget.share(SEARCH_SHARE)

@@ -18,7 +18,7 @@ from exactbound.runs.orders import Order
 from exactbound.runs.rule import Oracle, Rule, Sizes
 from exactbound.runs.stepper import is_long
 from exactbound.runs.trace import writing
-from exactbound.runs.tracking import MAX_DIGITS, Cycle, Outcome, Stop, follow
+from exactbound.runs.tracking import MAX_DIGITS, Cycle, RunEnd, Stop, follow
 from exactbound.runs.visits import Visits
 from exactbound.steps import StepModel, StepOptions
 from exactbound.support.arrays import Labels
@@ -46,7 +46,7 @@ class Best:
 
 
 @dataclass(frozen=True)
-class Enclosure:
+class RunEnclosure:
     """The exact iterate is within `radius` of the result's `x`, and some |x|² reached the other."""
 
     radius: mpq
@@ -54,7 +54,7 @@ class Enclosure:
 
 
 @dataclass(frozen=True)
-class Request:
+class RunSetup:
     """What was asked for, as far as the account tells of it."""
 
     rule: Rule
@@ -82,8 +82,8 @@ class RunResult(Result):
     best: Best | None
     stuck_rows: tuple[int, ...]
     bound: Bound | None
-    request: Request = field(repr=False, compare=False)
-    enclosure: Enclosure | None = None
+    request: RunSetup = field(repr=False, compare=False)
+    enclosure: RunEnclosure | None = None
 
     def __post_init__(self) -> None:
         reached = self.enclosure.max_norm_squared_lower if self.enclosure else self.max_norm_squared
@@ -167,11 +167,11 @@ def run(
         if rule.visits is None:
             raise InputError("say how many steps to make at most, or give visits or a witness")
         count = len(rule.visits) + 1  # one more than can be made, so that the visits end the run
-    request = Request(rule, digits, witness, trace, plot)
+    request = RunSetup(rule, digits, witness, trace, plot)
     return _enclosed(request, count, budget) if enclose else _exact(request, count, best, budget)
 
 
-def _exact(request: Request, steps: int, best: bool | None, budget: Budget) -> RunResult:
+def _exact(request: RunSetup, steps: int, best: bool | None, budget: Budget) -> RunResult:
     rule = request.rule
     bound = bound_for(rule, budget, patient=is_long(rule, steps))
     counting = _worth_counting(rule.system, steps) if best is None else best
@@ -190,7 +190,7 @@ def _exact(request: Request, steps: int, best: bool | None, budget: Budget) -> R
     return _result(request, outcome, bound, counting)
 
 
-def _enclosed(request: Request, steps: int, budget: Budget) -> RunResult:
+def _enclosed(request: RunSetup, steps: int, budget: Budget) -> RunResult:
     from exactbound.runs.enclosure import enclose
 
     rule = request.rule
@@ -209,7 +209,7 @@ def _enclosed(request: Request, steps: int, budget: Budget) -> RunResult:
         stuck_rows=_stuck_rows(rule.system),
         bound=bound,
         request=request,
-        enclosure=Enclosure(found.radius, found.peak[0]),
+        enclosure=RunEnclosure(found.radius, found.peak[0]),
         system=rule.system,
     )
 
@@ -252,7 +252,7 @@ def _stuck_rows(system: System) -> tuple[int, ...]:
     return tuple(i for i, (size, b, relation) in rows if not size and stuck(b, relation))
 
 
-def _result(request: Request, outcome: Outcome, bound: Bound | None, counting: bool) -> RunResult:
+def _result(request: RunSetup, outcome: RunEnd, bound: Bound | None, counting: bool) -> RunResult:
     system, records = request.rule.system, outcome.records
     stuck = _stuck_rows(system)
     # An equality has two sides, but a point violates at most one of them.
@@ -278,7 +278,7 @@ def _result(request: Request, outcome: Outcome, bound: Bound | None, counting: b
 def _whole_witness(stored: "StoredWitness", path: FilePath, budget: Budget) -> RunResult:
     """Describe the end as a run of no steps from there, then put in how it was reached."""
     system, model, end = stored.system, stored.model, stored.witness
-    request = Request(Rule(system, model), witness=path)
+    request = RunSetup(Rule(system, model), witness=path)
     outcome = follow(Rule(system, replace(model, start=end.x)), 0)
     there = _result(request, outcome, quick_bound(system, model, budget), counting=False)
     square, step = stored.farthest()
@@ -300,7 +300,7 @@ def _check_plot(path: FilePath | None) -> None:
     import_extra("matplotlib", "plot")
 
 
-def _plot(system: System, outcome: Outcome, bound: Bound | None, path: FilePath) -> None:
+def _plot(system: System, outcome: RunEnd, bound: Bound | None, path: FilePath) -> None:
     from exactbound.report.plots import plot_run
 
     # Past its first cycle a run shows nothing new.

@@ -14,7 +14,7 @@ from gmpy2 import mpq
 from exactbound.crosscheck import kernels
 from exactbound.crosscheck.library import LibraryFit, Patience
 from exactbound.estimators.exact_data import Exact, ExactData
-from exactbound.estimators.training import Places, Reals, Task
+from exactbound.estimators.training import BinaryTask, Places, Reals
 from exactbound.exact.numbers import Vector, rational, scaled
 from exactbound.support.budget import watched
 
@@ -39,7 +39,7 @@ class Parting:
 class ExactWeights:
     """The starting weights, plus each row's step times the number of updates on it."""
 
-    def __init__(self, task: Task, data: ExactData) -> None:
+    def __init__(self, task: BinaryTask, data: ExactData) -> None:
         self.task, self.data = task, data
         self.pending = np.zeros(len(task.signs), np.int64)  # each row's updates not yet added in
 
@@ -108,7 +108,7 @@ class ExactFit:
         return self._weights.values()[1]
 
 
-def exact_fit(library: LibraryFit, task: Task, data: ExactData) -> ExactFit:
+def exact_fit(library: LibraryFit, task: BinaryTask, data: ExactData) -> ExactFit:
     """Nearly always an enclosure of each loss settles the stopping rule. If not, begin again."""
     fit = _ExactRun(library, task, data, exact_loss=False).finish()
     fit = fit or _ExactRun(library, task, data, exact_loss=True).finish()
@@ -116,7 +116,7 @@ def exact_fit(library: LibraryFit, task: Task, data: ExactData) -> ExactFit:
     return fit
 
 
-def surely_separates(task: Task, data: ExactData, weights: Reals) -> bool:
+def surely_separates(task: BinaryTask, data: ExactData, weights: Reals) -> bool:
     """Whether these doubles, intercept last, give every active row a margin above 0."""
     order = task.active.nonzero()[0]
     points = task.training.points._replace(values=data.nearest)
@@ -127,7 +127,9 @@ def surely_separates(task: Task, data: ExactData, weights: Reals) -> bool:
 
 
 class _ExactRun:
-    def __init__(self, library: LibraryFit, task: Task, data: ExactData, exact_loss: bool) -> None:
+    def __init__(
+        self, library: LibraryFit, task: BinaryTask, data: ExactData, exact_loss: bool
+    ) -> None:
         training = task.training
         self.library, self.task, self.data, self.exact_loss = library, task, data, exact_loss
         self.weights = ExactWeights(task, data)
@@ -203,9 +205,9 @@ class _ExactRun:
 
 def _shadow(initial: Reals, factors: list[Reals]) -> kernels.Shadow:
     """Out of the safe range an infinite mass puts every decision in doubt."""
-    least, most = SAFE_RANGE
+    smallest, largest = SAFE_RANGE
     sizes = [abs(values) for values in (initial, *factors)]
-    safe = all((((least <= size) & (size <= most)) | (size == 0)).all() for size in sizes)
+    safe = all((((smallest <= size) & (size <= largest)) | (size == 0)).all() for size in sizes)
     whole = all(np.array_equal(size, size.round()) for size in sizes)
     mass = abs(initial) if safe else np.full(len(initial), np.inf)
     return kernels.Shadow(initial.copy(), mass, np.zeros(2), whole)

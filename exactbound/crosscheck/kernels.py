@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exactbound.estimators.training import Places, Points, Reals, Task
+from exactbound.estimators.training import BinaryTask, CompressedPoints, Places, Reals
 from exactbound.support.compiled import kernel
 
 Flags = NDArray[np.bool_]
@@ -14,14 +14,14 @@ Flags = NDArray[np.bool_]
 class Loop(NamedTuple):
     """What stays fixed in a fit. Row i is violated when signs[i]·(w·x + b) ≤ threshold."""
 
-    points: Points
+    points: CompressedPoints
     signs: Places
     steps: Reals
     decay: float
     threshold: float
 
     @classmethod
-    def of(cls, task: Task, points: Points, steps: Reals) -> "Loop":
+    def of(cls, task: BinaryTask, points: CompressedPoints, steps: Reals) -> "Loop":
         training = task.training
         return cls(points, task.signs, steps, float(training.decay), float(training.threshold))
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from exactbound.crosscheck import kernels
 from exactbound.errors import InputError, NotDecided, import_extra
-from exactbound.estimators.training import Call, Places, Reals, Task, Training, refusals
+from exactbound.estimators.training import BinaryTask, Call, Places, Reals, Training, refusals
 
 _SEEDS = 2**31 - 1
 
@@ -80,7 +80,7 @@ class LibraryFit:
         """Each call of `partial_fit` is one epoch, so no rule stops it."""
         return None if self.partial or self.fitted.tol is None else float(self.fitted.tol)
 
-    def orders(self, task: Task) -> Iterator[Places]:
+    def orders(self, task: BinaryTask) -> Iterator[Places]:
         """Each epoch's order. Within a call the library applies one permutation again and again."""
         for rows, seeds in zip(self.training.calls, self.seeds):
             order, shuffle = np.arange(rows.start, rows.stop), np.arange(len(rows))
@@ -90,7 +90,7 @@ class LibraryFit:
                 order = order[shuffle]
                 yield order
 
-    def epochs(self, task: Task) -> Iterator[Epoch]:
+    def epochs(self, task: BinaryTask) -> Iterator[Epoch]:
         training, fitted = self.training, self.fitted
         w, intercept = task.initial[:-1], float(task.initial[-1])
         weights = task.by_class(training.class_weights).astype(w.dtype) * training.sample_weights

@@ -22,7 +22,7 @@ SHOWN_FAULTS = 10
 
 
 @dataclass(frozen=True)
-class Comparison:
+class RoutineTrial:
     """What the routine gave for one instance, or the exception that it raised.
 
     `ulps` is the error, rounded up, in units of the last place of the exact value (for a vector,
@@ -45,10 +45,10 @@ class RoutineCheck(Answer):
 
     routine: str
     allowed: mpq
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[RoutineTrial, ...]
 
     @property
-    def faults(self) -> tuple[Comparison, ...]:
+    def faults(self) -> tuple[RoutineTrial, ...]:
         return tuple(
             each
             for each in self.comparisons
@@ -129,28 +129,30 @@ def _instance(quantity: Quantity, given: Any, name: str, floats: Floats) -> Inst
     return given
 
 
-def _compare(routine: Callable[..., Any], instance: Instance) -> Comparison:
+def _compare(routine: Callable[..., Any], instance: Instance) -> RoutineTrial:
     try:
         with np.errstate(all="ignore"):
             computed = routine(*(argument.copy() for argument in instance.arguments))
     except Exception as error:
-        return Comparison(instance, error, None)
+        return RoutineTrial(instance, error, None)
     try:
         values = arrays.vector(np.ravel(computed), "the answer")
     except ValueError:
-        return Comparison(instance, computed, None)
+        return RoutineTrial(instance, computed, None)
     lower, upper = _enclosure(instance)
     if len(values) != len(lower):
-        return Comparison(instance, computed, None)
+        return RoutineTrial(instance, computed, None)
     if instance.quantity == "rank":
         # Too low a rank takes a nonzero volume for zero, and too high a rank does the reverse.
         excess = values[0] - lower[0]
-        return Comparison(instance, computed, abs(excess), (0,) * (excess < 0), (0,) * (excess > 0))
+        return RoutineTrial(
+            instance, computed, abs(excess), (0,) * (excess < 0), (0,) * (excess > 0)
+        )
     distance = max(max(abs(x - a), abs(x - b)) for x, a, b in zip(values, lower, upper))
     size = max(map(abs, lower))
     if distance and _is_integer_arithmetic(instance, computed):
-        return Comparison(instance, computed, None, *_wrong_zeros(values, lower))
-    return Comparison(
+        return RoutineTrial(instance, computed, None, *_wrong_zeros(values, lower))
+    return RoutineTrial(
         instance,
         computed,
         shorten(distance / _ulp(size, instance), "up") if size else None if distance else mpq(0),
@@ -188,7 +190,7 @@ def _ulp(size: mpq, instance: Instance) -> mpq:
     return mpq(2) ** (max(log2(size, "down"), int(kind.minexp)) - int(kind.nmant))
 
 
-def _fault(fault: Comparison) -> str:
+def _fault(fault: RoutineTrial) -> str:
     computed, instance = fault.computed, fault.instance
     if isinstance(computed, Exception):
         return f"raised {computed!r}"

@@ -3,7 +3,7 @@
 from exactbound.crosscheck.exact_fit import surely_separates
 from exactbound.errors import InputError, NotDecided
 from exactbound.estimators.exact_data import ExactData
-from exactbound.estimators.training import Places, Reals, Task
+from exactbound.estimators.training import BinaryTask, Places, Reals
 from exactbound.feasibility import decide
 from exactbound.support.budget import Budget
 from exactbound.system import System
@@ -11,7 +11,9 @@ from exactbound.system import System
 SAMPLE_ROWS = 20  # for each weight; on noisy data so many are seldom separable
 
 
-def separable(task: Task, data: ExactData, weights: Reals, time_limit: float | None) -> bool | None:
+def separable(
+    task: BinaryTask, data: ExactData, weights: Reals, time_limit: float | None
+) -> bool | None:
     """Try the library's own weights, then a sample of the rows, and only then all of them."""
     if surely_separates(task, data, weights) or not task.active.any():
         return True
@@ -26,7 +28,7 @@ def separable(task: Task, data: ExactData, weights: Reals, time_limit: float | N
         return None
 
 
-def _system(task: Task, data: ExactData, rows: Places) -> System:
+def _system(task: BinaryTask, data: ExactData, rows: Places) -> System:
     """A score of exactly 0 predicts the negative class. An intercept that is not fitted stays."""
     bias, signs = task.training.bias, task.signs[rows].tolist()
     fixed = 0 if bias else data.initial(task)[-1]

@@ -9,7 +9,7 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from exactbound.estimators.training import Reals, Task, Training
+from exactbound.estimators.training import BinaryTask, Reals, Training
 from exactbound.exact.numbers import Floats, Vector, rational
 from exactbound.matrix import IntegerMatrix, sparse_matrix
 from exactbound.matrix.array import odd_parts
@@ -52,10 +52,10 @@ class ExactData:
         integers, denominator = convert(distinct)
         return integers[np.searchsorted(distinct, self.nearest)], denominator
 
-    def initial(self, task: Task) -> Vector:
+    def initial(self, task: BinaryTask) -> Vector:
         return arrays.vector(task.initial, "coef_init", self.floats)
 
-    def weights(self, task: Task) -> Exact:
+    def weights(self, task: BinaryTask) -> Exact:
         """Each row's class weight times its sample weight."""
         distinct, places = np.unique(self.training.sample_weights, return_inverse=True)
         by_sample = np.array(arrays.vector(distinct, "sample_weight", self.floats), object)
@@ -95,8 +95,8 @@ class ExactData:
 
 def _binary_fractions(doubles: Reals) -> tuple[Exact, int]:
     odd, powers = odd_parts(np.asarray(doubles, np.float64))
-    least = int(powers.min(initial=0))
-    return odd.astype(object) << (powers - least), 2**-least
+    lowest_power = int(powers.min(initial=0))
+    return odd.astype(object) << (powers - lowest_power), 2**-lowest_power
 
 
 def _decimals(doubles: Reals) -> tuple[Exact, int]:

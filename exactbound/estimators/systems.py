@@ -25,7 +25,7 @@ from exactbound.system import System
 
 if TYPE_CHECKING:
     from exactbound.estimators.exact_data import ExactData
-    from exactbound.estimators.training import Task
+    from exactbound.estimators.training import BinaryTask
 
 
 def estimator_systems(
@@ -60,7 +60,7 @@ def estimator_systems(
     return [(system, StepModel.of(system, step="constant")) for system in systems]
 
 
-def _system(task: "Task", data: "ExactData", names: Any) -> System:
+def _system(task: "BinaryTask", data: "ExactData", names: Any) -> System:
     training, bias = task.training, task.training.bias
     numbers = task.active.nonzero()[0].tolist()
     weights, signs = data.weights(task)[numbers].tolist(), task.signs[numbers].tolist()
@@ -92,7 +92,7 @@ def _system(task: "Task", data: "ExactData", names: Any) -> System:
     )
 
 
-def _notes(task: "Task", data: "ExactData", weighted: bool) -> list[str]:
+def _notes(task: "BinaryTask", data: "ExactData", weighted: bool) -> list[str]:
     training, classifier = task.training, task.training.classifier
     rivals = "the other" if task.two_classes else THE_REST
     notes = [

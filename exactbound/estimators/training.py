@@ -29,7 +29,7 @@ class Call(NamedTuple):
     sample_weight: Any = None
 
 
-class Points(NamedTuple):
+class CompressedPoints(NamedTuple):
     """A matrix in compressed rows. Compiled code indexes fastest with unsigned integers."""
 
     starts: NDArray[np.uint64]
@@ -37,7 +37,7 @@ class Points(NamedTuple):
     values: Reals
 
     @classmethod
-    def of(cls, matrices: Sequence[Any]) -> "Points":
+    def of(cls, matrices: Sequence[Any]) -> "CompressedPoints":
         """The matrices one below the other. Dense ones keep their zeros."""
         from scipy.sparse import issparse, vstack
 
@@ -60,7 +60,7 @@ class Training:
     """
 
     classifier: Any
-    points: Points
+    points: CompressedPoints
     calls: list[range]
     classes: NDArray[Any]
     labels: Places
@@ -88,7 +88,7 @@ class Training:
             matrices, targets, weights = zip(*map(_validated, distinct.values()))
             if len({(issparse(X), X.dtype) for X in matrices}) > 1:
                 raise ValueError("the calls mix float32 with float64, or sparse with dense")
-            points = Points.of(matrices)
+            points = CompressedPoints.of(matrices)
             y = np.concatenate(targets)
             classes = np.unique(y if classes is None else classes)
             if len(classes) < 2:
@@ -132,12 +132,12 @@ class Training:
         return self.bias**2
 
     @property
-    def tasks(self) -> list["Task"]:
-        return [Task(self, number) for number in range(len(self.initial))]
+    def tasks(self) -> list["BinaryTask"]:
+        return [BinaryTask(self, number) for number in range(len(self.initial))]
 
 
 @dataclass(frozen=True)
-class Task:
+class BinaryTask:
     """One class against the other, or against the rest: row `number` of `coef_`."""
 
     training: Training

@@ -25,8 +25,9 @@ from gmpy2 import mpq
 
 from exactbound.exact.numbers import Vector
 from exactbound.matrix.dense import multiple
+from exactbound.matrix.doubles import Doubles
 from exactbound.runs import digits, kernel
-from exactbound.runs.digits import Integers
+from exactbound.runs.digits import Int64s
 from exactbound.runs.rule import Rule
 from exactbound.runs.sequences import shuffled_passes
 from exactbound.runs.state import Records, State, lowest_terms
@@ -123,7 +124,7 @@ class CompiledLoop:
         last = self._state(state.time + made, space.x, place + self.first_visit)
         return Segment(last, self._iterates(x, space.chosen[:made]))
 
-    def _peak(self, start: Integers, made: int, record: mpq, error: float) -> int:
+    def _peak(self, start: Int64s, made: int, record: mpq, error: float) -> int:
         """The first step of largest norm, or 0 if that is surely below the record."""
         space, squares = self.space, self.space.squares[:made]
         to_beat = float(min(record * self.scaled.scale**2, mpq(2) ** 1000))
@@ -132,15 +133,15 @@ class CompiledLoop:
         times = 1 + np.flatnonzero(squares >= largest - 2 * error)
         return digits.first_longest(self.tables.moves, start, space.chosen, times)
 
-    def _after(self, start: Integers, steps: int) -> Integers:
+    def _after(self, start: Int64s, steps: int) -> Int64s:
         x = start.copy()
         digits.add_moves(self.tables.moves, x, self.space.chosen[:steps], self.space.tally)
         return x
 
-    def _state(self, time: int, x: Integers, place: int = 0) -> State:
+    def _state(self, time: int, x: Int64s, place: int = 0) -> State:
         return State(time, lowest_terms((*joined(x, self.bits), self.scaled.scale)), place)
 
-    def _iterates(self, x: list[int], sides: Integers) -> Iterator[Vector]:
+    def _iterates(self, x: list[int], sides: Int64s) -> Iterator[Vector]:
         scaled = self.scaled
         for side in sides.tolist():
             for column, entry in zip(*scaled.matrix.sparse(scaled.rows[side])):
@@ -204,7 +205,7 @@ def rehearse() -> None:
     loop.advance(start, 1, Records(start, start, 1))
 
 
-def _aligned(count: int) -> digits.Doubles:
+def _aligned(count: int) -> Doubles:
     """Zeros that begin on a cache line, so that no vector load straddles two."""
     block = np.zeros(count + 8)
     skip = -block.ctypes.data % 64 // 8

@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 
 from exactbound.support.compiled import bare_kernel, kernel, merged, part
 
-Integers = NDArray[np.int64]
-Doubles = NDArray[np.float64]
+Int64s = NDArray[np.int64]
 
 
 class Moves(NamedTuple):
@@ -49,14 +48,14 @@ def value_of(moves: Moves, entry: int) -> float:
 
 
 @merged
-def _carry(number: Integers, bits: int) -> None:
+def _carry(number: Int64s, bits: int) -> None:
     for digit in range(len(number) - 1):
         number[digit + 1] += number[digit] >> bits
         number[digit] &= (1 << bits) - 1
 
 
 @bare_kernel
-def add_moves(moves: Moves, x: Integers, sides: Integers, tally: Integers) -> int:
+def add_moves(moves: Moves, x: Int64s, sides: Int64s, tally: Int64s) -> int:
     """Add these sides' moves to x, and return the work done. `tally` begins and ends as zeros."""
     work = 0
     for side in sides:
@@ -75,7 +74,7 @@ def add_moves(moves: Moves, x: Integers, sides: Integers, tally: Integers) -> in
 
 
 @part
-def exact_slack(moves: Moves, side: int, x: Integers, threshold: Integers, out: Integers) -> int:
+def exact_slack(moves: Moves, side: int, x: Int64s, threshold: Int64s, out: Int64s) -> int:
     """Put move·x − threshold in `out`, and return the work done."""
     for digit in range(len(out)):
         out[digit] = -threshold[digit]
@@ -91,7 +90,7 @@ def exact_slack(moves: Moves, side: int, x: Integers, threshold: Integers, out: 
 
 
 @kernel
-def first_longest(moves: Moves, x: Integers, sides: Integers, times: Integers) -> int:
+def first_longest(moves: Moves, x: Int64s, sides: Int64s, times: Int64s) -> int:
     """Of these times in the run from x along `sides`, the first with the largest |x|².
 
     Only the growth of |x|² is kept, so the columns that do not move cost nothing.
@@ -115,7 +114,7 @@ def first_longest(moves: Moves, x: Integers, sides: Integers, times: Integers) -
 
 
 @kernel
-def _moved_columns(moves: Moves, sides: Integers, seen: NDArray[np.bool_]) -> list[int]:
+def _moved_columns(moves: Moves, sides: Int64s, seen: NDArray[np.bool_]) -> list[int]:
     """`seen` is scratch, and all false before and after."""
     if not len(moves.columns):
         return list(range(len(seen)))
@@ -131,7 +130,7 @@ def _moved_columns(moves: Moves, sides: Integers, seen: NDArray[np.bool_]) -> li
 
 
 @kernel
-def _add_squares(x: Integers, columns: list[int], sign: int, total: Integers) -> None:
+def _add_squares(x: Int64s, columns: list[int], sign: int, total: Int64s) -> None:
     for column in columns:
         for p in range(x.shape[1]):
             for q in range(x.shape[1]):
@@ -139,7 +138,7 @@ def _add_squares(x: Integers, columns: list[int], sign: int, total: Integers) ->
 
 
 @merged
-def compare(first: Integers, second: Integers) -> int:
+def compare(first: Int64s, second: Int64s) -> int:
     """A number with the sign of first − second."""
     for digit in range(len(first) - 1, -1, -1):
         if first[digit] != second[digit]:

@@ -30,15 +30,15 @@ from exactbound.exact.linear import norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import sqrt, to_digits
 from exactbound.matrix import IntegerMatrix
-from exactbound.matrix.doubles import quotients
-from exactbound.runs.digits import Doubles, Integers
-from exactbound.runs.loading import load_aside
+from exactbound.matrix.doubles import Doubles, quotients
+from exactbound.runs.digits import Int64s
 from exactbound.runs.orders import SEEDED
 from exactbound.runs.rule import Rule
 from exactbound.runs.sequences import draws, shuffled_passes
 from exactbound.steps import StepModel
 from exactbound.support.budget import Budget, progress, watched
 from exactbound.support.compiled import kernel, merged
+from exactbound.support.rehearsal import load_aside
 from exactbound.system import System
 
 BLOCK_VISITS = 2**16
@@ -66,11 +66,11 @@ class _Targets(NamedTuple):
     Target t moves along row `rows[t]`, by a violation that is cut to [lowest[t], highest[t]].
     """
 
-    starts: Integers
+    starts: Int64s
     columns: NDArray[np.uint32]
     values: Doubles
     b: Doubles
-    rows: Integers
+    rows: Int64s
     lowest: Doubles
     highest: Doubles
 
@@ -112,8 +112,8 @@ def _enclose(rule: Rule, steps: int, budget: Budget) -> Enclosed:
                 raise NotDecided("the run is too large to enclose in double precision")
             size = 4 * sqrt(mpq(square), "up") + 2 * largest_b + FLOOR
             radius = to_digits(radius + error * size, "up", 12)
-            least = max(mpq(square) - error * size**2, mpq(0))
-            lower = max(lower, sqrt(least, "down") - radius)
+            low_square = max(mpq(square) - error * size**2, mpq(0))
+            lower = max(lower, sqrt(low_square, "down") - radius)
             upper = max(upper, sqrt(mpq(square) + error * size**2, "up") + radius)
             made += len(ends)
             advance(len(ends))
@@ -178,7 +178,7 @@ def _targets(rule: Rule) -> _Targets:
 
 def _unit_rows(
     matrix: IntegerMatrix, rows: range, sizes: list[int]
-) -> tuple[Integers, NDArray[np.uint32], Doubles, Doubles]:
+) -> tuple[Int64s, NDArray[np.uint32], Doubles, Doubles]:
     """Each row's number of entries, their columns and values at length 1, and its old length."""
     block = matrix.take(rows).compressed_doubles(sizes[rows.start : rows.stop])
     lengths = np.sqrt(np.bincount(block.rows, block.values**2, len(rows)))
@@ -186,7 +186,7 @@ def _unit_rows(
     return np.diff(block.starts), block.columns.astype(np.uint32), values, lengths
 
 
-def _blocks(rule: Rule, most: int) -> Iterator[tuple[Integers, Integers]]:
+def _blocks(rule: Rule, most: int) -> Iterator[tuple[Int64s, Int64s]]:
     """The targets to visit, about `most` at a time, with the place where each batch ends."""
     size = max(most // rule.batch, 1) * rule.batch
     for passes in _passes(rule, most):
@@ -197,7 +197,7 @@ def _blocks(rule: Rule, most: int) -> Iterator[tuple[Integers, Integers]]:
             yield visits.flatten(), np.add.outer(length * np.arange(len(visits)), ends).ravel()
 
 
-def _passes(rule: Rule, most: int) -> Iterator[Integers]:
+def _passes(rule: Rule, most: int) -> Iterator[Int64s]:
     """Arrays with a pass in each row. There are several only if one block can hold them all."""
     units = rule.units
     together = max(most // rule.batch * rule.batch // units, 1)
@@ -219,8 +219,8 @@ def _passes(rule: Rule, most: int) -> Iterator[Integers]:
 def _project(
     targets: _Targets,
     relaxation: float,
-    visits: Integers,
-    ends: Integers,
+    visits: Int64s,
+    ends: Int64s,
     x: Doubles,
     square: float,
 ) -> float:

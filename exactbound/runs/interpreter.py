@@ -12,7 +12,7 @@ from exactbound.errors import InputError, at
 from exactbound.exact.numbers import scaled, whole_number
 from exactbound.runs.orders import draw, shuffled
 from exactbound.runs.rule import Oracle, Rule, checked_size
-from exactbound.runs.state import Point, State, lowest_terms
+from exactbound.runs.state import ScaledPoint, State, lowest_terms
 from exactbound.support.budget import watched
 from exactbound.system import is_violated
 
@@ -21,7 +21,7 @@ SINGLE_TESTS = 1 / 32
 LARGE_BATCH = 500
 
 
-class Move(NamedTuple):
+class Update(NamedTuple):
     """The side picked, its step size, and the state reached."""
 
     side: int
@@ -48,16 +48,16 @@ class Interpreter:
         self._matrix, self._denominators = rule.system.augmented
         self._signs = [side.sign for side in self.sides]
         self._strict = [side.strict for side in self.sides]
-        self._point: Point = ()  # the point that the next two are about
+        self._point: ScaledPoint = ()  # the point that the next two are about
         self._slacks: list[int] | None = None
         self._tests = 0
         self._shuffle: tuple[int, list[int]] = (-1, [])
 
-    def violated(self, point: Point) -> list[int]:
+    def violated(self, point: ScaledPoint) -> list[int]:
         failures = map(is_violated, self._all_slacks(point), self._strict)
         return list(compress(range(len(self.sides)), failures))
 
-    def move(self, state: State) -> Move | None:
+    def move(self, state: State) -> Update | None:
         """None if the run ends here."""
         rule, point = self.rule, state.point
         pick = self._ask(rule.oracle, state) if rule.oracle else self._pick(state)
@@ -77,20 +77,20 @@ class Interpreter:
         etas = {j: self._full_size(j, point) if size is None else size for j in _watched(members)}
         for j in _watched(members):
             point = self._moved(point, etas[j] / len(batch), j)
-        return Move(side, etas[side], State(state.time + 1, lowest_terms(point), place))
+        return Update(side, etas[side], State(state.time + 1, lowest_terms(point), place))
 
-    def _consider(self, point: Point) -> None:
+    def _consider(self, point: ScaledPoint) -> None:
         if point is not self._point:
             self._point, self._slacks, self._tests = point, None, 0
 
-    def _all_slacks(self, point: Point) -> list[int]:
+    def _all_slacks(self, point: ScaledPoint) -> list[int]:
         self._consider(point)
         if self._slacks is None:
             products = self._matrix.times(list(map(int, point)))
             self._slacks = list(map(mul, map(products.__getitem__, self.owners), self._signs))
         return self._slacks
 
-    def _slack(self, side: int, point: Point) -> int:
+    def _slack(self, side: int, point: ScaledPoint) -> int:
         self._consider(point)
         self._tests += 1
         if self._slacks is not None or self._tests > 16 + SINGLE_TESTS * len(self.sides):
@@ -103,7 +103,7 @@ class Interpreter:
             entries = self._matrix[row]
         return self._signs[side] * int(sum(map(mul, entries, x)))
 
-    def _violates(self, side: int, point: Point) -> bool:
+    def _violates(self, side: int, point: ScaledPoint) -> bool:
         return is_violated(self._slack(side, point), self._strict[side])
 
     def _square(self, side: int) -> int:
@@ -112,14 +112,14 @@ class Interpreter:
         factor = self._denominators[row] // system.denominators[row]
         return system.matrix.norms_squared[row] * factor**2
 
-    def _full_size(self, side: int, point: Point) -> mpq:
+    def _full_size(self, side: int, point: ScaledPoint) -> mpq:
         model = self.rule.model
         if model.kind != "projection":
             return model.step_bound
         shortfall = -self._slack(side, point) * self._denominators[self.owners[side]]
         return model.relaxation * mpq(shortfall, self._square(side) * point[-1])
 
-    def _moved(self, point: Point, eta: mpq, side: int) -> Point:
+    def _moved(self, point: ScaledPoint, eta: mpq, side: int) -> ScaledPoint:
         """x + ηa, not yet in lowest terms."""
         factor = self._signs[side] * eta / self.sides[side].denominator
         common = gcd(point[-1], factor.denominator)
@@ -136,12 +136,12 @@ class Interpreter:
     def _unit_of(self, side: int) -> int:
         return self.owners[side] // self.rule.unit_rows
 
-    def _visit(self, unit: int, point: Point) -> int | None:
+    def _visit(self, unit: int, point: ScaledPoint) -> int | None:
         """The side that a visit steps on. Of a point's rivals, the farthest has the top score."""
         violated = [j for j in self._sides_of(unit) if self._violates(j, point)]
         return violated[0] if len(violated) == 1 else self._farthest(violated, point)
 
-    def _farthest(self, violated: Iterable[int], point: Point) -> int | None:
+    def _farthest(self, violated: Iterable[int], point: ScaledPoint) -> int | None:
         farthest, top, bottom = None, -1, 1
         for j in violated:
             slack, square = self._slack(j, point), self._square(j)
@@ -167,7 +167,7 @@ class Interpreter:
         assert side is not None
         return Pick(side)
 
-    def _next_draw(self, point: Point, place: int) -> Pick:
+    def _next_draw(self, point: ScaledPoint, place: int) -> Pick:
         while True:
             side, place = draw(self.rule.seed, place, len(self.sides)), place + 1
             if self.rule.unit_rows == 1:
@@ -176,7 +176,7 @@ class Interpreter:
             elif (rival := self._visit(self._unit_of(side), point)) is not None:
                 return Pick(rival, place)
 
-    def _next_visit(self, point: Point, place: int) -> Pick | None:
+    def _next_visit(self, point: ScaledPoint, place: int) -> Pick | None:
         visits, units = self.rule.visits, self.rule.units
         for visit in count(place) if visits is None else range(place, len(visits)):
             if visit == place + units and not self.violated(point):

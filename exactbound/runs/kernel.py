@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from exactbound.matrix.doubles import Doubles
 from exactbound.runs.digits import (
-    Doubles,
-    Integers,
+    Int64s,
     Moves,
     add_moves,
     column_of,
@@ -38,13 +38,13 @@ class Tables(NamedTuple):
     """What stays fixed. A unit is what one visit looks at: a row, or a point with its rivals."""
 
     moves: Moves
-    thresholds: Integers  # (sides, 2E − 1)
+    thresholds: Int64s  # (sides, 2E − 1)
     remainders: Doubles  # in [0, 1]: the exact boundary is at threshold − 1 + remainder
     lengths: Doubles  # |m|
-    kinds: Integers  # equal for sides of equal length and remainder
-    units: Integers  # each side's unit
-    unit_starts: Integers  # each unit's first side, and then the number of sides
-    fingerprints: Integers  # of each move, modulo PRIME
+    kinds: Int64s  # equal for sides of equal length and remainder
+    units: Int64s  # each side's unit
+    unit_starts: Int64s  # each unit's first side, and then the number of sides
+    fingerprints: Int64s  # of each move, modulo PRIME
 
 
 class Settings(NamedTuple):
@@ -62,17 +62,17 @@ class Limits(NamedTuple):
 
 
 class Workspace(NamedTuple):
-    x: Integers  # (n, E): exact after the first `counts[CAUGHT_UP]` steps
+    x: Int64s  # (n, E): exact after the first `counts[CAUGHT_UP]` steps
     shadow: Doubles  # x in doubles; once distances are tracked, zeros for scratch
     offsets: Doubles  # a side's distance is m·x/|m| less this
     distances: Doubles  # padded with infinities to a whole number of vector registers
     gram: Doubles  # rows of changes in the distances; the last is scratch, for when all are full
-    slots: Integers  # each side's row of `gram`, or −1
-    chosen: Integers  # the sides stepped on
+    slots: Int64s  # each side's row of `gram`, or −1
+    chosen: Int64s  # the sides stepped on
     squares: Doubles  # |x|² after each step
-    tally: Integers
-    slacks: Integers  # scratch for two exact slacks
-    counts: Integers
+    tally: Int64s
+    slacks: Int64s  # scratch for two exact slacks
+    counts: Int64s
 
 
 def _digit_product(moves: Moves, side: int, digit: int, vector: Doubles) -> float:
@@ -107,7 +107,7 @@ def _add_move(moves: Moves, side: int, vector: Doubles, sign: float) -> None:
 
 
 @bare_kernel
-def measure(moves: Moves, weights: Integers, lengths: Doubles, fingerprints: Integers) -> None:
+def measure(moves: Moves, weights: Int64s, lengths: Doubles, fingerprints: Int64s) -> None:
     """Fill in each move's length, and the product of its digits and `weights` modulo PRIME."""
     for side in range(len(lengths)):
         square, fingerprint = 0.0, 0
@@ -164,12 +164,12 @@ def _clear_farthest(distances: Doubles, error: float) -> tuple[int, float]:
     patterns, largest = distances.view(np.uint64), np.uint64(0)
     for j in range(len(patterns)):
         largest = max(largest, patterns[j])
-    least = min(np.uint64(largest).view(np.float64), 0.0)
-    cutoff, contenders, total = least + 2 * error, 0, 0
+    lowest = min(np.uint64(largest).view(np.float64), 0.0)
+    cutoff, contenders, total = lowest + 2 * error, 0, 0
     for j in range(len(distances)):
         contenders += distances[j] <= cutoff
         total += j if distances[j] <= cutoff else 0
-    return total if contenders == 1 and least < -error else -1, cutoff
+    return total if contenders == 1 and lowest < -error else -1, cutoff
 
 
 @merged
@@ -226,7 +226,7 @@ def _pick(
     space: Workspace,
     settings: Settings,
     limits: Limits,
-    visits: Integers,
+    visits: Int64s,
     place: int,
 ) -> tuple[int, int]:
     """The side to step on, or −1 if none can be picked here; and the place after it."""
@@ -299,7 +299,7 @@ def _count_doubtful(tables: Tables, space: Workspace, error: float, enough: int)
 
 
 @merged
-def _holds(table: Integers, key: int) -> bool:
+def _holds(table: Int64s, key: int) -> bool:
     """Look in a hash table with linear probing, whose empty cells hold −1."""
     mask = len(table) - 1
     cell = key & mask
@@ -315,7 +315,7 @@ def advance(
     settings: Settings,
     limits: Limits,
     position: tuple[int, int, float],
-    visits: Integers,
+    visits: Int64s,
     watched: NDArray[np.int64],
     most: int,
 ) -> tuple[int, int, int, int]:

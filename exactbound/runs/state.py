@@ -10,10 +10,10 @@ from gmpy2 import gcd, mpq, mpz
 from exactbound.exact.numbers import Vector
 
 # The numerators of x, then their least common denominator.
-Point = tuple[mpz, ...]
+ScaledPoint = tuple[mpz, ...]
 
 
-def lowest_terms(integers: Iterable[mpz | int]) -> Point:
+def lowest_terms(integers: Iterable[mpz | int]) -> ScaledPoint:
     point = tuple(map(mpz, integers))
     common = point[-1] if point[-1] == 1 else gcd(*point)
     return point if common == 1 else tuple(entry // common for entry in point)
@@ -26,7 +26,7 @@ class State(NamedTuple):
     """
 
     time: int
-    point: Point
+    point: ScaledPoint
     place: int = 0
 
     @property

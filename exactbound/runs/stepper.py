@@ -85,8 +85,8 @@ class Stepper:
         if not due and self.compiled is None:
             return None
         from exactbound.runs.compiled import CompiledLoop, rehearse
-        from exactbound.runs.loading import load_aside
         from exactbound.runs.tables import TooLarge
+        from exactbound.support.rehearsal import load_aside
 
         try:
             if self.compiled is None:

@@ -17,8 +17,9 @@ from numpy.typing import NDArray
 
 from exactbound.matrix import IntegerMatrix
 from exactbound.matrix.array import ArrayMatrix, slices
+from exactbound.matrix.doubles import Doubles
 from exactbound.runs import kernel
-from exactbound.runs.digits import Doubles, Integers, Moves
+from exactbound.runs.digits import Int64s, Moves
 from exactbound.runs.rule import Rule
 from exactbound.support.budget import watched
 from exactbound.system import is_violated
@@ -91,7 +92,7 @@ class ScaledRun:
             fingerprints=fingerprints,
         )
 
-    def _kinds(self) -> Integers:
+    def _kinds(self) -> Int64s:
         if self.rule.order != "most-violated" and self.rule.unit_rows == 1:
             return np.zeros(0, np.int64)  # no distances are compared
         norms = self.matrix.norms_squared
@@ -173,7 +174,7 @@ def _write_signed_digits(integers: NDArray[Any], bits: int, out: NDArray[np.int3
     out *= np.where(integers < 0, -1, 1)
 
 
-def split(integers: NDArray[np.object_], digits: int, bits: int) -> Integers:
+def split(integers: NDArray[np.object_], digits: int, bits: int) -> Int64s:
     """Python integers as digits, of which only the top one is signed."""
     out = np.empty((len(integers), digits), np.int64)
     for digit in range(digits - 1):
@@ -182,7 +183,7 @@ def split(integers: NDArray[np.object_], digits: int, bits: int) -> Integers:
     return out
 
 
-def joined(digits: Integers, bits: int) -> list[int]:
+def joined(digits: Int64s, bits: int) -> list[int]:
     total = digits[:, -1].astype(object)
     for digit in range(digits.shape[1] - 2, -1, -1):
         total = (total << bits) + digits[:, digit]

@@ -35,7 +35,7 @@ class Cycle:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunEnd:
     """`samples` are evenly spaced states, up to the end of the run or of its first cycle."""
 
     last: State
@@ -55,7 +55,7 @@ def follow(
     visit: Visit | None = None,
     samples: int | None = None,
     max_digits: int = MAX_DIGITS,
-) -> Outcome:
+) -> RunEnd:
     """Make up to `steps` updates. `visit` sees every iterate, x₀ first."""
     interpreter = Interpreter(rule)
     start = interpreter.start
@@ -74,7 +74,7 @@ def follow(
     if cycle and cycle.start + cycle.period > last.time:
         cycle = None
     kept = [state for state in tracker.kept if state.time <= last.time]
-    return Outcome(last, violated, "satisfied" if violated == 0 else stop, records, cycle, kept)
+    return RunEnd(last, violated, "satisfied" if violated == 0 else stop, records, cycle, kept)
 
 
 def _violated(interpreter: Interpreter, state: State) -> int | None:
@@ -150,8 +150,8 @@ class _Tracker:
         if self.phases:
             self.times[self._key(state)] = state.time
         self.stepper.watch([state])
-        least = self.stride if self.stepper.compiled else 1
-        while len(self.kept) > self.capacity or self.spacing < least:
+        min_spacing = self.stride if self.stepper.compiled else 1
+        while len(self.kept) > self.capacity or self.spacing < min_spacing:
             self.kept, self.spacing = self.kept[::2], 2 * self.spacing
             self.times = {key: t for key, t in self.times.items() if t % self.spacing == 0}
             self.stepper.watch(self.kept, afresh=True)

@@ -25,9 +25,9 @@ from exactbound.errors import NotDecided
 from exactbound.exact.numbers import scaled
 from exactbound.exact.rounding import to_integer
 from exactbound.matrix.dense import multiple
-from exactbound.runs.loading import load_aside
 from exactbound.steps import StepModel
 from exactbound.support.budget import NUMBA_SECONDS, SLICE_SECONDS, Budget, progress, watched
+from exactbound.support.rehearsal import load_aside
 from exactbound.system import System
 from exactbound.witness.compress import written_out
 from exactbound.witness.expand import Frontier, Transitions, Visited, compiled_expand, expand

@@ -20,9 +20,9 @@ from exactbound.matrix.doubles import Doubles
 from exactbound.polytope.chart import Chart, Integers
 from exactbound.polytope.kernels import Indices
 from exactbound.polytope.template import Walls, unit
-from exactbound.runs.loading import load_aside
 from exactbound.support.budget import Budget
 from exactbound.support.compiled import kernel
+from exactbound.support.rehearsal import load_aside
 
 RUNGS_A_SECOND = 1.5e8
 TRIALS_A_DIMENSION = 600

@@ -13,7 +13,7 @@ from exactbound.system import System
 
 if TYPE_CHECKING:
     from exactbound.bounds.base import Bound
-    from exactbound.commands.run import Enclosure, RunResult
+    from exactbound.commands.run import RunEnclosure, RunResult
 
 SHOWN_ENTRIES = 12
 ORDERS = {
@@ -120,7 +120,7 @@ def _facts(result: "RunResult") -> Iterator[tuple[str, str]]:
         yield "best iterate", "not looked for; --best finds it"
 
 
-def _enclosed_facts(result: "RunResult", enclosure: "Enclosure") -> Iterator[tuple[str, str]]:
+def _enclosed_facts(result: "RunResult", enclosure: "RunEnclosure") -> Iterator[tuple[str, str]]:
     entries = [repr(float(entry)) for entry in result.x[:SHOWN_ENTRIES]]
     yield "rounded x", f"({_listed(entries, len(result.x))})"
     yield "exact x", f"within {decimal(enclosure.radius, 'up', 2)} of that"
