@@ -9,7 +9,7 @@ import pytest
 from exactbound.checker import words
 from exactbound.checker.claim import Enclosure
 from exactbound.checker.parser import parse
-from tests.checker.building import FIXTURES, certificate, claim_of
+from tests.checker.building import FIXTURES, certificate, claim_of, fault
 
 LONG = Fraction(10**20, 3)
 DOWN, UP = "3.3333333e+19", "3.3333334e+19"
@@ -97,6 +97,11 @@ def test_a_statement_says_no_more_than_its_claim(method, fields, said):
 )
 def test_a_bound_gives_the_norm_too(square, root):
     assert words.norm_bound(Fraction(square)).endswith(f"(so |x| ≤ {root})")
+
+
+def test_a_rejection_does_not_overstate_the_method():
+    data = certificate([[1]], x0=[Fraction(10**20, 3)], relations=[">="])
+    assert fault(data, "stationary", norm_squared="0") == "the method gives 1.11111111e+39 or more"
 
 
 def test_a_likely_claim_says_so(monkeypatch):
