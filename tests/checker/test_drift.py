@@ -5,9 +5,14 @@ from random import Random
 
 import pytest
 
+from exactbound.checker.drift.gram import EXCESS
+from exactbound.checker.drift.offsets import Offsets
 from exactbound.checker.drift.packing import Packing
 from exactbound.checker.errors import Malformed
-from tests.checker.building import certificate, fault, text
+from exactbound.checker.progress import silent
+from exactbound.checker.rules.epochs import coupling_squared
+from tests.checker.building import certificate, claim_of, fault, text
+from tests.checker.reference import dot, moved
 
 LINE = [[1], [-1]]
 BIG = "1000000"
@@ -165,3 +170,53 @@ def test_packed_sums_of_positive_parts(count, largest):
     for values in [[largest] * count, [-largest] * count, *mixed]:
         assert packing.positive_sum(packing.pack(values)) == sum(max(t, 0) for t in values)
         assert packing.positive_sum(-packing.pack(values)) == sum(max(-t, 0) for t in values)
+
+
+SHORT_STEPS = PLANE | {"instance": {"U": "1/100"}}
+AT_REST = {"step": "projection"}  # with b = 0 and z = 0, every gain is 0
+
+
+@pytest.mark.parametrize(
+    ("reason", "arguments"),
+    [
+        (None, {"axes": [[face((1, 1), (0, 0)), face((0, 1))]]}),
+        (None, SHORT_STEPS | {"centre": ["0", "1/2"]}),
+        ("too near", SHORT_STEPS | {"centre": ["0", "-1/2"]}),
+        (None, PLANE | AT_REST),
+        (None, AT_REST | {"order": "random", "drop": "1/2"}),
+        ("must be positive", AT_REST | {"order": "random", "drop": "0"}),
+        (None, {"order": "random", "drop": "11/3", "rate": "3/11"}),
+        (None, EQUATIONS | {"factor": {"denominator": "4", "rows": [["5"]]}}),
+        (
+            "no positive singular",
+            EQUATIONS
+            | {"A": [[1]], "b": [0], "instance": {"relations": ["="]}}
+            | {"factor": {"denominator": "1", "rows": [["1"]]}},
+        ),
+    ],
+)
+def test_conditions_at_their_very_limits(reason, arguments):
+    found = claim(**arguments)
+    assert found is None if reason is None else reason in found
+
+
+def test_orthogonal_equations_are_not_rounded_at_all():
+    axes = {"A": [[1, 0], [0, 1]], "instance": {"relations": ["=", "="]}, "axes": None}
+    axes["factor"] = {"denominator": "1", "rows": [["0"], ["0", "0"]]}
+    value = EXCESS / 2 + 1
+    assert claim(norm_squared=str(value), **axes) is None
+    assert "gives" in claim(norm_squared=str(value - Fraction(1, 10**40)), **axes)
+    instance = claim_of(certificate(axes["A"]), "ladder", norm_squared="0").instance
+    assert coupling_squared(instance, silent) == 0
+
+
+@pytest.mark.parametrize("e", [(1, 0), (10**9, -(10**9) - 1)])
+def test_offsets_of_long_and_short_rows(e):
+    A = [(1, 1), (10**9, 10**9), (10**9, 10**9 + 5), (-1, 7)]
+    instance = claim_of(certificate(A), "ladder", norm_squared="0").instance
+    offsets = Offsets(instance, e)
+    H = max(sum(max(0, sign * dot(e, a)) for a in A) for sign in (1, -1))
+    for a, side in zip(A, instance.sides):
+        alpha = Fraction(dot(a, e), dot(e, e))
+        across = sum(max(0, dot(moved(a, -alpha, e), other)) for other in A if other != a)
+        assert offsets.of(side) == across + abs(alpha) * H / 2

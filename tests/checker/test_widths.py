@@ -10,8 +10,9 @@ import pytest
 from exactbound.checker.errors import Malformed
 from exactbound.checker.parser import parse
 from exactbound.checker.progress import silent
+from exactbound.checker.rules.widths import MAX_BITS
 from tests.checker.building import FIXTURES, certificate, fault, holds, text
-from tests.checker.reference import dot
+from tests.checker.reference import dot, fraction, length
 
 # In 63 steps on ±1, |x|² ≤ 63, so |x| ≤ 7.
 HORIZON = {"method": "horizon", "norm_squared": "63", "steps": 63}
@@ -156,3 +157,47 @@ def test_widths_on_a_likely_bound_are_only_likely():
     for claim in parse(data).claims[:2]:
         assert claim.in_words().startswith("except with probability at most 1/8, ")
         assert claim.in_words().endswith("for the first 3.3333333e+19 steps")
+
+
+def test_widths_on_a_certain_bound_are_certain():
+    assert widths().failure_probability() is None
+
+
+@pytest.mark.parametrize(
+    ("reason", "arguments"),
+    [
+        (None, {"instance": {"x0": [1, 0]}}),
+        (None, {"score_bits": MAX_BITS}),
+        ("a unit is not positive", {"units": ["1", "0"]}),
+        ("a step is not", {"units": ["1", "2"]}),
+    ],
+)
+def test_widths_look_at_every_column(reason, arguments):
+    given = {"bits": [9, 9], "units": ["1", "1"], "score_bits": 9} | arguments
+    found = widths([[1, 1]], HORIZON | {"steps": 1}, **given).fault(silent)
+    assert found is None if reason is None else reason in found
+
+
+def test_the_lowest_value_and_the_size_of_a_negative_entry():
+    def found(low, **fields):
+        bound = ORBIT | {"norm_squared": "81", "ranges": [[str(low), "0"]]}
+        return widths([[-1]], bound, {"step": "constant"}, **fields).fault(silent)
+
+    assert found(-9, score_bits=5) == "x1 may overflow"
+    assert found(-8, score_bits=4) == "the score of row 1 may overflow"
+
+
+def test_a_horizon_with_no_side_is_the_start():
+    data = certificate([[0]], x0=[2])
+    assert [holds(data, "horizon", norm_squared=x, steps=1) for x in "34"] == [False, True]
+
+
+def test_a_horizon_about_a_centre_is_rounded_up():
+    # |z| = 1 and |x₀ − z|² = 2, and nothing is gained.
+    data = certificate([[1, 0]], x0=[2, 1], step="projection")
+    below = fraction((1 + length([1, 1])) ** 2) - Fraction(1, 10**100)
+    assert not holds(data, "horizon", norm_squared=str(below), steps=1, centre=["1", "0"])
+
+
+def test_one_violated_row_is_enough_to_move():
+    assert not holds(certificate([[1], [-1]], x0=[3]), "stationary", norm_squared="9")
