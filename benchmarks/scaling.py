@@ -19,7 +19,7 @@ from exactbound.support.budget import Budget
 from exactbound.volumes import find_kappas
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.driver import LAG, QUEUED_PER_WORKER, Driver
-from exactbound.volumes.filter.shard import Task, run_shard
+from exactbound.volumes.filter.shard import ShardTask, run_shard
 from exactbound.volumes.goals import SmallestBasis, unit_weights
 from exactbound.volumes.lines import Lines
 
@@ -40,10 +40,10 @@ def on_dask(system, workers):
 def shard_costs(system, count):
     lines = Lines.of(system)
     driver = Driver([SmallestBasis(lines, unit_weights(lines))], Budget(), Cluster())
-    driver.probe(10**9)
+    driver.probe(10**9, "probing")
     shards = driver.shards
     chosen = Random(0).sample(range(len(shards)), count)
-    tasks = [Task(shards.start(i), shards.start(i + 1), driver.records, inf) for i in chosen]
+    tasks = [ShardTask(shards.start(i), shards.start(i + 1), driver.records, inf) for i in chosen]
     return len(shards), [timed(lambda task=task: run_shard(driver.plan, task))[1] for task in tasks]
 
 

@@ -18,9 +18,10 @@ from benchmarks.timing import data_file, print_header, print_row, timed
 from exactbound import StepModel, System, kappa, load
 from exactbound.bounds import ladder
 from exactbound.bounds.base import Problem
+from exactbound.volumes.filter.frames import lattice_rows
 from exactbound.volumes.lines import Lines
 
-SAMPLE = 20_000
+SAMPLE = 5_000
 
 
 def families(seed):
@@ -56,12 +57,14 @@ def mixed_scales(draw):
     points = draw.normal(size=(80, 4))
     distances = ((points[:, None] - points[None, :4]) ** 2).sum(axis=2)
     yield "80×5 RBF features", System(np.c_[np.exp(-8 * distances), np.ones(80)])
+    odds = np.exp(15 * draw.normal(size=(80, 4)))
+    yield "80×5 softmax and a bias", System(np.c_[odds / odds.sum(axis=1)[:, None], np.ones(80)])
     sparse = draw.normal(size=(80, 5)) * (draw.random((80, 5)) < 0.7)
     yield "80×5, columns to 1e±300, zeros", System(sparse * [1e-300, 1e-150, 1, 1e150, 1e300])
 
 
 def peer_rates(lines):
-    rows = lines.lattice.projected(lines.vectors)
+    rows = list(map(list, lattice_rows(lines)))
     random = Random(0)
     bases = [random.sample(range(len(rows)), lines.rank) for _ in range(SAMPLE)]
     _, exact = timed(lambda: [fmpz_mat([rows[i] for i in basis]).det() for basis in bases], 3)

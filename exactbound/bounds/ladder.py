@@ -22,7 +22,7 @@ from exactbound.errors import NotDecided
 from exactbound.exact.linear import norm_squared
 from exactbound.volumes.chains import SLACK, Chain
 from exactbound.volumes.goals import SmallestBasis, unit_weights
-from exactbound.volumes.search import Outcome, search
+from exactbound.volumes.search import SearchOutcome, search
 
 
 def bound(problem: Problem) -> Bound:
@@ -35,7 +35,7 @@ def bound(problem: Problem) -> Bound:
     return Bound("ladder", problem.hypotheses, outward(norm_squared(problem.model.start) + top))
 
 
-def climb(problem: Problem) -> Outcome:
+def climb(problem: Problem) -> SearchOutcome:
     """Search for the highest chain, and on the way, at no extra cost, for κ̂."""
     lines = problem.shared(lines_of)
     weights = unit_weights(lines)

@@ -23,7 +23,7 @@ def kernel(function: F, **options: Any) -> F:
     options |= {"nogil": True, "no_cfunc_wrapper": True, **_ARITHMETIC}
     dispatcher = numba.njit(**options)(function)
     with suppress(RuntimeError):
-        dispatcher._cache = KernelCache(function, options)
+        dispatcher._cache = KernelCache(function, options, kernel)
     return cast(F, dispatcher)
 
 
@@ -66,7 +66,9 @@ class _Announcer(event.Listener):
 
 
 @contextmanager
-def announcing() -> Iterator[None]:
-    """Tell the user of any compilation that happens inside."""
-    with ExitStack() as stack, event.install_listener("numba:run_pass", _Announcer(stack)):
-        yield
+def announcing() -> Iterator[Callable[[], bool]]:
+    """Tell the user of any compilation that happens inside. Yields a test for whether any began."""
+    with ExitStack() as stack:
+        announcer = _Announcer(stack)
+        with event.install_listener("numba:run_pass", announcer):
+            yield lambda: announcer.advance is not None

@@ -32,10 +32,15 @@ _DIGEST_BYTES = sha256().digest_size
 
 
 class KernelCache(NullCache):
-    """The entries of one kernel. Raises RuntimeError if Numba finds no folder to write to."""
+    """The entries of one kernel. Raises RuntimeError if Numba finds no folder to write to.
 
-    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
-        self.function = function
+    The file of its `decorator` counts as source too, as that says how its helpers are compiled.
+    """
+
+    def __init__(
+        self, function: Callable[..., Any], options: dict[str, Any], decorator: Callable[..., Any]
+    ) -> None:
+        self.function, self.decorator = function, decorator
         self.options = sorted(options.items())
         self.packer = CompileResultCacheImpl(function)
         self.digests: dict[Any, bytes] = {}
@@ -43,7 +48,8 @@ class KernelCache(NullCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         target_context.refresh()
         # Numba always looks before it compiles, so this is taken before a file can change.
-        self.digests[sig] = _digest(_VERSIONS, self.options, self.function, sig)
+        settings = _VERSIONS, self.options, _file_digest(self.decorator)
+        self.digests[sig] = _digest(settings, self.function, sig)
         try:
             entry = self._path(sig, target_context).read_bytes()
         except OSError:
@@ -119,11 +125,17 @@ def _describe_function(function: FunctionType, seen: set[FunctionType]) -> Itera
         return
     seen.add(function)
     # The file holds what no name leads to: decorators, and extensions to Numba.
-    with suppress(OSError):
-        yield sha256(Path(inspect.getfile(function)).read_bytes()).digest()
+    yield _file_digest(function)
     cells = [cell.cell_contents for cell in function.__closure__ or ()]
     used = _values_named(sorted(_names(function.__code__)), function.__globals__, set())
     yield from _describe((function.__code__, function.__defaults__, cells, list(used)), seen)
+
+
+def _file_digest(function: Callable[..., Any]) -> bytes | None:
+    try:
+        return sha256(Path(inspect.getfile(function)).read_bytes()).digest()
+    except OSError:
+        return None
 
 
 def _names(code: CodeType) -> set[str]:

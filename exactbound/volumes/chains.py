@@ -18,7 +18,7 @@ from gmpy2 import mpq, mpz
 from exactbound.errors import NotDecided
 from exactbound.exact.rounding import shorten, sqrt
 from exactbound.support.budget import Budget
-from exactbound.volumes.goals import Record, SmallestBasis
+from exactbound.volumes.goals import BestSubset, SmallestBasis
 from exactbound.volumes.lines import Subset
 
 # The filter may discard a basis whose R² beats the best by this factor at most.
@@ -62,25 +62,25 @@ class Chain(SmallestBasis):
     def factor(self) -> mpq:
         return closed_form_factor(self.overshoots, self.growth, self.lines.rank)
 
-    def record(self, subset: Subset) -> Record:
-        return Record(1 / self._along(subset), subset)
+    def record(self, subset: Subset) -> BestSubset:
+        return BestSubset(1 / self._along(subset), subset)
 
-    def first(self) -> Record:
+    def first(self) -> BestSubset:
         highest = max(range(len(self.lines)), key=self.overshoots.__getitem__)
         return self.record((highest,))  # a chain only grows as it is extended
 
     def identity(self) -> list[object]:
         return [*super().identity(), self.overshoots, self.growth]
 
-    def improve(self, best: Record, subset: Subset, gram: int | None = None) -> Record:
+    def improve(self, best: BestSubset, subset: Subset, gram: int | None = None) -> BestSubset:
         if not 0 < self.weighted_gram(subset, gram) < self.factor * best.value:
             return best
         if len(subset) > MAX_EXACT_RANK:
             raise NotDecided(f"{len(subset)} rows have too many orders to compare exactly")
         radius, order = self._best_order(frozenset(subset), {})
-        return Record(1 / radius, order) if radius * best.value > 1 else best
+        return BestSubset(1 / radius, order) if radius * best.value > 1 else best
 
-    def check(self, best: Record, order: Subset, height: mpq) -> tuple[Record, int]:
+    def check(self, best: BestSubset, order: Subset, height: mpq) -> tuple[BestSubset, int]:
         """`improve`, told that `order` seems best and that R²·vol² ≤ height·K in every order.
 
         Also returns how many steps of the recursion that took.
@@ -89,15 +89,15 @@ class Chain(SmallestBasis):
         if not 0 < square < height * self.limit(best):
             return best, 0
         if (radius := self._along(order)) * best.value > 1:
-            best = Record(1 / radius, order)
+            best = BestSubset(1 / radius, order)
         if square >= height * self.limit(best):
             return best, steps
         return self.improve(best, order), steps << (steps - 1)
 
-    def limit(self, best: Record) -> mpq:
+    def limit(self, best: BestSubset) -> mpq:
         return self.factor * best.value / SLACK
 
-    def open_sizes(self, best: Record) -> list[int]:
+    def open_sizes(self, best: BestSubset) -> list[int]:
         return [size for size in self.sizes if self.floor(size) < self.factor * best.value]
 
     def _along(self, order: Subset) -> mpq:

@@ -1,6 +1,6 @@
 """Handing out shards and merging what they find, with the same result on any number of cores.
 
-Shard i starts from the records of the first ⌊i/8⌋ shards, and findings are merged in the order
+Shard i starts from the records of the first ⌊i/8⌋ shards, and results are merged in the order
 of the shards. So nothing depends on timing, and yet almost no shard waits for another.
 """
 
@@ -18,8 +18,8 @@ from exactbound.support.budget import Advance, Budget, progress
 from exactbound.volumes.checkpoint import Stage, fingerprint
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.filter.plan import make_plan
-from exactbound.volumes.filter.shard import Finding, Task, run_pickled, run_shard
-from exactbound.volumes.goals import Record, SmallestBasis, settled
+from exactbound.volumes.filter.shard import ShardResult, ShardTask, run_pickled, run_shard
+from exactbound.volumes.goals import BestSubset, SmallestBasis, settled
 from exactbound.volumes.shards import Shards
 
 LAG, QUEUED_PER_WORKER = 8, 4
@@ -27,7 +27,7 @@ LAG, QUEUED_PER_WORKER = 8, 4
 SLOWEST_PACE, TRIAL_SHARE = 3, 1 / 20
 POLL_SECONDS, SAVE_SECONDS = 0.1, 1.0
 
-Submit = Callable[[Task], Future[Finding]]
+Submit = Callable[[ShardTask], Future[ShardResult]]
 
 
 class Driver:
@@ -41,17 +41,17 @@ class Driver:
         self.done = self.spent = 0
 
     @property
-    def records(self) -> list[Record]:
+    def records(self) -> list[BestSubset]:
         return self.history[-1][1]
 
     def probe(self, allowance: float, task_name: str) -> bool:
         """Walk from the start for a while. That sets first records, and ends many searches."""
         first, last = self.shards.start(0), self.shards.start(len(self.shards))
         with progress(task_name) as advance, self._threads(1) as submit:
-            finding = self._await(submit(Task(first, last, self.records, allowance)), advance)
-        if finding is not None:
-            self.history = [(0, finding.records)]
-        return finding is not None and (finding.complete or settled(self.goals, self.records))
+            result = self._await(submit(ShardTask(first, last, self.records, allowance)), advance)
+        if result is not None:
+            self.history = [(0, result.records)]
+        return result is not None and (result.complete or settled(self.goals, self.records))
 
     def finish(self, allowance: float, task_name: str) -> bool:
         """Run every shard that is left, unless the work or the time runs out first."""
@@ -63,11 +63,11 @@ class Driver:
             advance(self.done)
             # Half the allowance is all that one core can spend in the time allowed for two.
             each = min(self._allowed(allowance, 1), allowance / 2)
-            for finding in self._findings(submit, each, advance):
-                self.spent += finding.work
-                if not finding.complete:
+            for result in self._results(submit, each, advance):
+                self.spent += result.work
+                if not result.complete:
                     break
-                self._merge(finding.records)
+                self._merge(result.records)
                 save()
                 advance(1)
                 if self.spent > self._allowed(allowance, self.done):
@@ -81,8 +81,8 @@ class Driver:
     def _finished(self) -> bool:
         return self.done == len(self.shards) or settled(self.goals, self.records)
 
-    def _findings(self, submit: Submit, allowance: float, advance: Advance) -> Iterator[Finding]:
-        queue: deque[Future[Finding]] = deque()
+    def _results(self, submit: Submit, allowance: float, advance: Advance) -> Iterator[ShardResult]:
+        queue: deque[Future[ShardResult]] = deque()
         try:
             while not self._finished():
                 ahead = min(
@@ -90,26 +90,26 @@ class Driver:
                 )
                 for shard in range(self.done + len(queue), min(ahead, len(self.shards))):
                     queue.append(submit(self._task(shard, allowance)))
-                if (finding := self._await(queue[0], advance)) is None:
+                if (result := self._await(queue[0], advance)) is None:
                     return
                 queue.popleft()
-                yield finding
+                yield result
         finally:
             for future in queue:
                 future.cancel()
 
-    def _task(self, shard: int, allowance: float) -> Task:
+    def _task(self, shard: int, allowance: float) -> ShardTask:
         stage = bisect_right(self.history, shard // LAG, key=lambda entry: entry[0]) - 1
         first, last = self.shards.start(shard), self.shards.start(shard + 1)
-        return Task(first, last, self.history[stage][1], allowance)
+        return ShardTask(first, last, self.history[stage][1], allowance)
 
-    def _merge(self, found: list[Record]) -> None:
+    def _merge(self, found: list[BestSubset]) -> None:
         merged = [new if new.value < old.value else old for old, new in zip(self.records, found)]
         if merged != self.records:
             self.history.append((self.done + 1, merged))
         self.done += 1  # last, so that no interrupt can save a shard as done without its records
 
-    def _await(self, future: Future[Finding], advance: Advance) -> Finding | None:
+    def _await(self, future: Future[ShardResult], advance: Advance) -> ShardResult | None:
         while not self.budget.expired():
             if wait([future], POLL_SECONDS).done:
                 return future.result()
@@ -160,9 +160,9 @@ class Driver:
         finally:
             save(always=True)
 
-    def _stage(self, done: int, records: list[Record]) -> Stage:
+    def _stage(self, done: int, records: list[BestSubset]) -> Stage:
         return Stage(self.shards.start(done), tuple(record.subset for record in records))
 
-    def _restored(self, stage: Stage) -> tuple[int, list[Record]]:
+    def _restored(self, stage: Stage) -> tuple[int, list[BestSubset]]:
         records = [goal.record(subset) for goal, subset in zip(self.goals, stage.subsets)]
         return self.shards.done_before(stage.reached), records

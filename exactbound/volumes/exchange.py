@@ -7,12 +7,12 @@ from flint import fmpz_mat
 
 from exactbound.exact.linear import IntegerRows, independent_rows, solve
 from exactbound.support.budget import Budget
-from exactbound.volumes.goals import Record, SmallestBasis
+from exactbound.volumes.goals import BestSubset, SmallestBasis
 from exactbound.volumes.lines import Subset
 from exactbound.volumes.shards import SECOND
 
 
-def local_minima(goal: SmallestBasis, starts: int, budget: Budget) -> list[Record]:
+def local_minima(goal: SmallestBasis, starts: int, budget: Budget) -> list[BestSubset]:
     """Descend from seeded random bases, one exchange at a time. The best come first."""
     lines, random = goal.lines, Random(0)
     step_work = len(lines) * (1000 * lines.rank + 10 * lines.gram_work(lines.rank) // lines.rank)
@@ -22,7 +22,7 @@ def local_minima(goal: SmallestBasis, starts: int, budget: Budget) -> list[Recor
     rows = lines.matrix.take_columns(lines.lattice.columns).rows
     columns = fmpz_mat(rows).transpose()
     logs = [(log(int(w.numerator)) - log(int(w.denominator))) / 2 for w in goal.weights]
-    found: set[Record] = set()
+    found: set[BestSubset] = set()
     for _ in range(starts):
         order = random.sample(range(len(rows)), len(rows))
         best = goal.record(

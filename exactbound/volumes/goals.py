@@ -17,7 +17,7 @@ from exactbound.volumes.lines import MAX_LATTICE_WORK, Lines, Subset
 MAX_TIE_BITS = 128
 
 
-class Record(NamedTuple):
+class BestSubset(NamedTuple):
     """The best subset so far. Lower values are better."""
 
     value: mpq
@@ -35,27 +35,27 @@ class SmallestBasis:
         gram = self.lines.gram(subset) if gram is None else gram
         return prod(map(self.weights.__getitem__, subset), start=mpq(gram))
 
-    def record(self, subset: Subset) -> Record:
+    def record(self, subset: Subset) -> BestSubset:
         """The record that an independent subset sets."""
-        return Record(self.weighted_gram(subset), subset)
+        return BestSubset(self.weighted_gram(subset), subset)
 
     def identity(self) -> list[object]:
         """All that the answer depends on, by which a checkpoint knows its search."""
         vectors = [[mpq(entry) for entry in vector] for vector in self.lines.vectors]
         return [vectors, self.weights, self.sizes]
 
-    def first(self) -> Record:
+    def first(self) -> BestSubset:
         lines = self.lines
         if lines.rank > 100 and lines.gram_work(lines.rank) > MAX_LATTICE_WORK:
             # Even one basis is out of reach. For unit vectors, a line is no smaller than a basis.
             return self.record((0,))
         return self.record(lines.basis)
 
-    def improve(self, best: Record, subset: Subset, gram: int | None = None) -> Record:
+    def improve(self, best: BestSubset, subset: Subset, gram: int | None = None) -> BestSubset:
         value = self.weighted_gram(subset, gram)
-        return Record(value, subset) if 0 < value < best.value else best
+        return BestSubset(value, subset) if 0 < value < best.value else best
 
-    def limit(self, best: Record) -> mpq:
+    def limit(self, best: BestSubset) -> mpq:
         """A subset of larger `weighted_gram` cannot beat `best`.
 
         Distinct fractions with denominators q and q' differ by 1/qq' or more, and by 1/L if both
@@ -75,7 +75,7 @@ class SmallestBasis:
     def sizes(self) -> Sequence[int]:
         return [self.lines.rank]
 
-    def open_sizes(self, best: Record) -> list[int]:
+    def open_sizes(self, best: BestSubset) -> list[int]:
         """The sizes at which a better subset may yet be found."""
         # If the record holds every line, no other subset has that size.
         whole = len(best.subset) if len(best.subset) == len(self.lines) else None
@@ -108,7 +108,7 @@ class SmallestBasis:
 class SmallestSubset(SmallestBasis):
     """The same among the subsets of every size."""
 
-    def first(self) -> Record:
+    def first(self) -> BestSubset:
         shortest = min(range(len(self.lines)), key=self._lengths.__getitem__)
         return min(self.record((shortest,)), super().first())
 
@@ -126,7 +126,7 @@ class SmallestSubset(SmallestBasis):
         return list(map(mul, self.weights, self.lines.norms))
 
 
-def settled(goals: Sequence[SmallestBasis], records: Sequence[Record]) -> bool:
+def settled(goals: Sequence[SmallestBasis], records: Sequence[BestSubset]) -> bool:
     """Whether every record has reached its floor, so that the search can stop."""
     return not any(goal.open_sizes(best) for goal, best in zip(goals, records))
 

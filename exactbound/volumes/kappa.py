@@ -12,14 +12,14 @@ from exactbound.system import System
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.exchange import local_minima
 from exactbound.volumes.goals import (
-    Record,
+    BestSubset,
     SmallestBasis,
     SmallestSubset,
     row_weights,
     unit_weights,
 )
 from exactbound.volumes.lines import MAX_LATTICE_WORK, Lines
-from exactbound.volumes.search import Outcome, search
+from exactbound.volumes.search import SearchOutcome, search
 from exactbound.volumes.shards import SECOND
 
 # Past this rank the filter loses accuracy, so few lines beyond the rank are searched in the dual.
@@ -59,7 +59,7 @@ def find_kappas(
     )
 
 
-def search_bases(goal: SmallestBasis, budget: Budget, cluster: Cluster) -> Outcome:
+def search_bases(goal: SmallestBasis, budget: Budget, cluster: Cluster) -> SearchOutcome:
     """Search for one least basis, through its complement if that is the smaller."""
     lines = goal.lines
     if not _dual_is_better(lines, budget):
@@ -89,7 +89,9 @@ def _dual_is_better(lines: Lines, budget: Budget) -> bool:
     return 0 < spare <= DUAL_RANK < lines.rank and lines.lattice_work <= allowance
 
 
-def _enclosure(goal: SmallestBasis, best: Record, shortfall: str | None, budget: Budget) -> Kappa:
+def _enclosure(
+    goal: SmallestBasis, best: BestSubset, shortfall: str | None, budget: Budget
+) -> Kappa:
     floor = best.value
     if shortfall and goal.open_sizes(best):
         with suppress(NotDecided):  # the time limit has passed, and the record will do

@@ -10,7 +10,7 @@ from exactbound.support.budget import NUMBA_SECONDS, Budget, progress
 from exactbound.volumes.chains import Chain
 from exactbound.volumes.cluster import Cluster
 from exactbound.volumes.cost import MAX_RANK, NOMINAL_CORES, Cost
-from exactbound.volumes.goals import Record, SmallestBasis, settled
+from exactbound.volumes.goals import BestSubset, SmallestBasis, settled
 from exactbound.volumes.shards import SECOND, SHORTEST_SHARD
 
 # The filter's logarithms fit up to this size.
@@ -21,19 +21,19 @@ MAX_CHAIN_RANK = 20
 SMALL_WORK = SECOND // 400
 
 
-class Outcome(NamedTuple):
+class SearchOutcome(NamedTuple):
     """The best subsets, one a goal; or the best found, if `shortfall` says why not all."""
 
-    records: list[Record]
+    records: list[BestSubset]
     shortfall: str | None = None
     filtered: bool = False
 
 
-def search(goals: Sequence[SmallestBasis], budget: Budget, cluster: Cluster) -> Outcome:
+def search(goals: Sequence[SmallestBasis], budget: Budget, cluster: Cluster) -> SearchOutcome:
     """Search once for goals that share their lines. A Chain, if there is one, comes first."""
     records = [goal.first() for goal in goals]
     if goals[0].lines.rank == 1 or settled(goals, records):
-        return Outcome(records)
+        return SearchOutcome(records)
     sizes = sorted({size for goal, best in zip(goals, records) for size in goal.open_sizes(best)})
     cost, allowance = Cost.of(goals, sizes), budget.seconds * SECOND
     small = cost.plain <= max(SMALL_WORK, cost.setup) and cost.orders <= NUMBA_SECONDS * SECOND
@@ -41,7 +41,7 @@ def search(goals: Sequence[SmallestBasis], budget: Budget, cluster: Cluster) -> 
     if loadable and not small and _filter_applies(goals):
         return _filter(goals, records, cost, budget, cluster)
     if cost.plain + cost.orders > allowance:
-        return Outcome(records, cost.refusal(cost.plain + cost.orders))
+        return SearchOutcome(records, cost.refusal(cost.plain + cost.orders))
     return _try_each(goals, records, sizes, cost, budget)
 
 
@@ -55,32 +55,32 @@ def _filter_applies(goals: Sequence[SmallestBasis]) -> bool:
 
 def _try_each(
     goals: Sequence[SmallestBasis],
-    records: list[Record],
+    records: list[BestSubset],
     sizes: list[int],
     cost: Cost,
     budget: Budget,
-) -> Outcome:
+) -> SearchOutcome:
     lines = goals[0].lines
     with progress(f"trying {cost.size}", cost.subsets) as advance:
         for size in sizes:
             wanting = [place for place, goal in enumerate(goals) if size in goal.sizes]
             for subset in combinations(range(len(lines)), size):
                 if budget.expired():
-                    return Outcome(records, "time ran out")
+                    return SearchOutcome(records, "time ran out")
                 gram = lines.gram(subset)
                 for place in wanting:
                     records[place] = goals[place].improve(records[place], subset, gram)
                 advance(1)
-    return Outcome(records)
+    return SearchOutcome(records)
 
 
 def _filter(
     goals: Sequence[SmallestBasis],
-    records: list[Record],
+    records: list[BestSubset],
     cost: Cost,
     budget: Budget,
     cluster: Cluster,
-) -> Outcome:
+) -> SearchOutcome:
     cores = cluster.workers if budget.timed else NOMINAL_CORES
     allowance, setup_allowance = budget.seconds * SECOND * cores, budget.seconds * SECOND
     affordable = cluster.unbudgeted or (
@@ -88,9 +88,9 @@ def _filter(
     )
     refusal = cost.refusal(cost.setup + (cost.filtered - cost.setup) // NOMINAL_CORES)
     # Where the estimate says no, pruning by the lattice may still end the search at once.
-    probe = SHORTEST_SHARD // 2 if affordable else min(SECOND, budget.seconds * SECOND / 10)
+    probe = SHORTEST_SHARD // 4 if affordable else min(SECOND, budget.seconds * SECOND / 10)
     if not affordable and cost.setup > probe:
-        return Outcome(records, refusal)
+        return SearchOutcome(records, refusal)
 
     from exactbound.support.compiled import announcing
     from exactbound.volumes.driver import Driver
@@ -98,17 +98,22 @@ def _filter(
     try:
         driver = Driver(goals, budget, cluster)
     except NotDecided as reason:
-        return Outcome(records, str(reason))
+        return SearchOutcome(records, str(reason))
     task = f"searching {cost.size}"
-    with announcing():
+    with announcing() as compiled:
         if driver.probe(probe, task):
-            return Outcome(driver.records, filtered=True)
+            return SearchOutcome(driver.records, filtered=True)
         if not affordable:
-            return Outcome(driver.records, refusal)
+            return SearchOutcome(driver.records, refusal)
         if driver.finish(inf if budget.timed or cluster.unbudgeted else allowance, task):
-            return Outcome(driver.records, filtered=True)
+            return SearchOutcome(driver.records, filtered=True)
+    if budget.timed and compiled():
+        advice = "one run with no time limit compiles it for good"
+        return SearchOutcome(driver.records, f"time ran out on compiling the search; {advice}")
     if budget.timed:
         share = 100 * driver.done // len(driver.shards)
-        return Outcome(driver.records, f"time ran out {share}% of the way through {cost.size}")
+        return SearchOutcome(
+            driver.records, f"time ran out {share}% of the way through {cost.size}"
+        )
     projected = driver.spent * len(driver.shards) // (driver.done + 1)
-    return Outcome(driver.records, f"{cost.refusal(projected // NOMINAL_CORES)}, or more")
+    return SearchOutcome(driver.records, f"{cost.refusal(projected // NOMINAL_CORES)}, or more")

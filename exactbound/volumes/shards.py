@@ -26,7 +26,7 @@ class Shards:
 
     >>> shards = Shards(lines=100, rank=5)
     >>> len(shards), shards.start(0), shards.start(1), shards.start(len(shards))
-    (9, (0, 1, 2), (2, 68, 69), (100, 0, 0))
+    (10, (0, 1, 2), (2, 32, 60), (100, 0, 0))
     """
 
     lines: int
@@ -37,8 +37,9 @@ class Shards:
         return self._work_from(0, self.rank - 2)
 
     def __len__(self) -> int:
-        size = min(max(self.work // 64, SHORTEST_SHARD), USUAL_SHARD)
-        return 1 if self.rank == 2 else min(max(self.work // size, 1), MAX_SHARDS)
+        size = min(max(self.work // 32, SHORTEST_SHARD), USUAL_SHARD)
+        count = min(self.work // size, MAX_SHARDS)
+        return 1 if self.rank == 2 or not count else count + count % 2  # even, for two cores
 
     def start(self, shard: int) -> Subset:
         if shard == len(self):

@@ -20,8 +20,8 @@ from exactbound.volumes.filter import plan as plans
 from exactbound.volumes.filter.choice import suitable_frame
 from exactbound.volumes.filter.frames import graded_frame, scaled_frame
 from exactbound.volumes.filter.plan import make_plan
-from exactbound.volumes.filter.shard import Task, run_shard
-from exactbound.volumes.goals import Record, SmallestBasis, row_weights, unit_weights
+from exactbound.volumes.filter.shard import ShardTask, run_shard
+from exactbound.volumes.goals import BestSubset, SmallestBasis, row_weights, unit_weights
 from exactbound.volumes.lines import Lines
 from tests.volumes import reference
 from tests.volumes.reference import FAMILIES
@@ -79,7 +79,7 @@ def lost_subsets(lines, weights, sizes, places, routes=ROUTES):
             wanted = ranked[: place + 1]
             goal = Collector(lines, weights, values[wanted[-1]], tuple(sizes))
             for shard in range(len(cuts)):
-                task = Task(cuts.start(shard), cuts.start(shard + 1), [Record(0, ())], inf)
+                task = ShardTask(cuts.start(shard), cuts.start(shard + 1), [BestSubset(0, ())], inf)
                 assert run_shard(plan._replace(goals=[goal]), task).complete
             lost |= {(route, subset) for subset in wanted if subset not in goal.seen}
     return lost
@@ -130,10 +130,10 @@ def test_no_chain_that_beats_the_record_is_lost(family, growth):
     best = goal.first()
     for basis in combinations(range(len(lines)), lines.rank):
         best = goal.improve(best, basis)
-    cuts, beaten = shards.Shards(len(lines), lines.rank), Record(best.value * SLACK**2, ())
+    cuts, beaten = shards.Shards(len(lines), lines.rank), BestSubset(best.value * SLACK**2, ())
     for route in ROUTES:
         with following(route):
-            task = Task(cuts.start(0), cuts.start(len(cuts)), [beaten], inf)
+            task = ShardTask(cuts.start(0), cuts.start(len(cuts)), [beaten], inf)
             assert run_shard(make_plan([goal]), task).records[0].value <= best.value * SLACK, route
 
 
@@ -150,7 +150,7 @@ def test_the_filter_does_discard(route):
     lines = Lines.of(System(FAMILIES["floats"](Random(1), 30, 4)))
     goal = Collector(lines, unit_weights(lines), mpq(1, 10**8), (4,))
     with following(route):
-        run_shard(make_plan([goal]), Task((0, 1), (30, 0), [goal.first()], inf))
+        run_shard(make_plan([goal]), ShardTask((0, 1), (30, 0), [goal.first()], inf))
     assert goal.seen
     assert all(goal.weighted_gram(subset) < 1.001e-8 for subset in goal.seen)
 
@@ -177,7 +177,7 @@ def test_a_failure_in_the_judge_is_not_swallowed():
     lines = Lines.of(System(FAMILIES["small"](Random(3), 12, 3)))
     goal = Broken(lines, unit_weights(lines))
     with pytest.raises(MemoryError):
-        run_shard(make_plan([goal]), Task((0,), (12,), [goal.first()], inf))
+        run_shard(make_plan([goal]), ShardTask((0,), (12,), [goal.first()], inf))
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -11,7 +11,7 @@ import numpy as np
 from exactbound.exact.rounding import log2
 from exactbound.volumes.filter.frames import (
     RANGE,
-    Frame,
+    CoordinateFrame,
     bit_lengths,
     graded_frame,
     lattice_rows,
@@ -30,7 +30,7 @@ SAMPLE, CLOSER_SAMPLE = 2048, 64
 DOUBT_PRICE = 32_000
 
 
-def suitable_frame(lines: Lines) -> Frame:
+def suitable_frame(lines: Lines) -> CoordinateFrame:
     if lines.rank > MAX_SCALED_RANK:
         return graded_frame(lines)
     sizes = bit_lengths(lattice_rows(lines))
@@ -63,7 +63,7 @@ def _sample(count: int, rank: int) -> np.ndarray:
     return bases
 
 
-def _in_doubt(lines: Lines, graded: Frame, bases: np.ndarray) -> np.ndarray:
+def _in_doubt(lines: Lines, graded: CoordinateFrame, bases: np.ndarray) -> np.ndarray:
     """Whether each basis is lost in the error, unless the lattice shows it to be singular."""
     small = abs(np.linalg.det(graded.coordinates.T[bases])) < 16 * graded.error
     lengths = np.array([norm.bit_length() / 2 for norm in lines.norms])
@@ -72,7 +72,7 @@ def _in_doubt(lines: Lines, graded: Frame, bases: np.ndarray) -> np.ndarray:
     return doubtful
 
 
-def _decided(scaled: Frame, bases: np.ndarray) -> np.ndarray:
+def _decided(scaled: CoordinateFrame, bases: np.ndarray) -> np.ndarray:
     """Whether each basis's determinant stands well clear of its error in the scaled frame."""
     entries = np.ldexp(scaled.coordinates[:, bases.T], -RANGE)
     rank = len(entries)

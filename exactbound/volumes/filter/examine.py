@@ -17,8 +17,8 @@ from exactbound.volumes.filter.state import (
     FULL,
     PART_GOAL,
     WORK,
+    Callback,
     Channel,
-    Listener,
     Path,
     call,
     report,
@@ -41,7 +41,7 @@ def _reach(context: Context, depth: int, goal: int) -> tuple[int, int]:
 
 @part
 def examine_basis(
-    context: Context, listener: Listener, depth: int, value: float, error: float, exponent: int
+    context: Context, callback: Callback, depth: int, value: float, error: float, exponent: int
 ) -> bool:
     """Report a basis to each goal to which it may matter. True if it is found to be singular.
 
@@ -81,18 +81,18 @@ def examine_basis(
         if limit + lengths < geometry.gap or lower > power(limit - exponent):
             continue
         if goal or not heights.units.size:
-            report(channel, listener, goal, lines, rank)
+            report(channel, callback, goal, lines, rank)
         elif enqueue(heights, lines, lower, reach - exponent):
-            call(board, listener, FULL, 0)
+            call(board, callback, FULL, 0)
     return False
 
 
 @part
-def examine_part(context: Context, listener: Listener, size: int) -> bool:
+def examine_part(context: Context, callback: Callback, size: int) -> bool:
     """Report a part whose minors are all small, unless it is dependent. True if it is."""
     _, channel, path, known, _, _ = context
     channel.board[WORK] += EXAMINE_WORK + size * residues.row_work(known)
     if residues.dependent(known, path.lines, size):
         return True
-    report(channel, listener, channel.board[PART_GOAL], path.lines, size)
+    report(channel, callback, channel.board[PART_GOAL], path.lines, size)
     return False

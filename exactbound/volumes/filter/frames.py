@@ -19,7 +19,7 @@ RANGE = 480
 PREPARING = "preparing the search"
 
 
-class Frame(NamedTuple):
+class CoordinateFrame(NamedTuple):
     """Coordinates F, with a length l for each line and a scale d for each column.
 
     For the vectors p of a set S, and any set J of as many columns,
@@ -38,7 +38,7 @@ class Frame(NamedTuple):
         return bool(self.bounds.size)
 
 
-def graded_frame(lines: Lines) -> Frame:
+def graded_frame(lines: Lines) -> CoordinateFrame:
     """Exact Gram–Schmidt that always takes the unit vector farthest away, so that |F| ≤ 1.
 
     Thin directions come out stretched, so badly scaled data costs the filter no accuracy.
@@ -66,7 +66,9 @@ def graded_frame(lines: Lines) -> Frame:
             previous = lead
     coordinates = np.array(columns)
     error, determinant = _minor_error(coordinates), prod(squares, start=mpq(1))
-    return Frame(coordinates, np.empty((0, 0)), error, list(map(mpq, norms)), squares, determinant)
+    return CoordinateFrame(
+        coordinates, np.empty((0, 0)), error, list(map(mpq, norms)), squares, determinant
+    )
 
 
 def _minor_error(coordinates: np.ndarray) -> float:
@@ -76,7 +78,7 @@ def _minor_error(coordinates: np.ndarray) -> float:
     return float(4 * hadamard * rank * sqrt(rank) * 2.0 ** (rank - 53))
 
 
-def scaled_frame(lines: Lines) -> Frame:
+def scaled_frame(lines: Lines) -> CoordinateFrame:
     """The lattice's columns, with each row and column scaled by a power of two."""
     rows = lattice_rows(lines)
     sizes = bit_lengths(rows)
@@ -88,7 +90,7 @@ def scaled_frame(lines: Lines) -> Frame:
     coordinates = np.array([list(map(_halved, *pair)) for pair in pairs])
     bounds = np.where(nonzero, np.maximum(abs(coordinates), 2.0**-RANGE), 0.0)
     lattice = lines.lattice
-    return Frame(
+    return CoordinateFrame(
         np.ascontiguousarray(coordinates.T),
         np.ascontiguousarray(bounds.T),
         0.0,
@@ -124,7 +126,7 @@ def _halved(entry: int, times: int) -> float:
     return entry / (1 << times) if times >= 0 else float(entry << -times)
 
 
-def unit_vectors(lines: Lines, frame: Frame) -> np.ndarray:
+def unit_vectors(lines: Lines, frame: CoordinateFrame) -> np.ndarray:
     """The lines at length 1, in m orthonormal columns."""
     if frame.scaled and lines.dimension == lines.rank:
         with context(precision=80):

@@ -18,7 +18,7 @@ from exactbound.exact.rounding import log2
 from exactbound.support.budget import watched
 from exactbound.support.compiled import bare_kernel, inlined, merged, part
 from exactbound.volumes.chains import Chain
-from exactbound.volumes.filter.frames import PREPARING, Frame, unit_vectors
+from exactbound.volumes.filter.frames import PREPARING, CoordinateFrame, unit_vectors
 from exactbound.volumes.filter.lanes import (
     WIDE,
     Lanes,
@@ -31,7 +31,7 @@ from exactbound.volumes.filter.lanes import (
 )
 from exactbound.volumes.filter.logs import ONE, power
 from exactbound.volumes.filter.pointers import by_reference
-from exactbound.volumes.filter.state import Channel, Listener, charge, integers, report
+from exactbound.volumes.filter.state import Callback, Channel, charge, integers, report
 from exactbound.volumes.goals import SmallestBasis
 
 MAX_QUEUE = 4096
@@ -43,7 +43,7 @@ MAX_DROP = 200
 WAITING, ROOM = range(2)
 
 
-class Ladder(NamedTuple):
+class FloatChain(NamedTuple):
     """A Chain in floats. With no Chain, the arrays are empty."""
 
     units: np.ndarray  # [line, column], in an orthonormal frame
@@ -76,9 +76,9 @@ class Heights(NamedTuple):
     heights: np.ndarray  # [set]: Y
 
 
-def ladder_of(goal: SmallestBasis, frame: Frame) -> Ladder:
+def float_chain(goal: SmallestBasis, frame: CoordinateFrame) -> FloatChain:
     if not isinstance(goal, Chain):
-        return Ladder(np.empty((0, 0)), np.empty(0), integers(0), 0.0)
+        return FloatChain(np.empty((0, 0)), np.empty(0), integers(0), 0.0)
     # The last factor of each bound allows for the rounding here.
     floor = min(filter(None, goal.overshoots)) / 4**MAX_DROP
     squares = [(u or floor) / goal.factor for u in watched(goal.overshoots, PREPARING)]
@@ -88,18 +88,18 @@ def ladder_of(goal: SmallestBasis, frame: Frame) -> Ladder:
         growth = np.inf
     else:
         growth = sqrt(max(goal.growth, mpq(1, 4**MAX_DROP))) if goal.growth else 0.0
-    return Ladder(unit_vectors(goal.lines, frame), mantissas, np.array(exponents), growth)
+    return FloatChain(unit_vectors(goal.lines, frame), mantissas, np.array(exponents), growth)
 
 
-def fresh_heights(ladder: Ladder, rank: int) -> Heights:
-    rank = rank if ladder.units.size else 0
+def fresh_heights(chain: FloatChain, rank: int) -> Heights:
+    rank = rank if chain.units.size else 0
     ridge = 2 * rank * (rank + 7) * 2.0**-53
     lanes = WIDE if rank <= MAX_WIDE_RANK else FEW_LANES
     grams, heights = np.zeros((2, 1 << rank, lanes))
     grams[0] = 1
     return Heights(
-        *ladder,
-        (1 + 1 / (rank - 2)) ** (rank - 2) if rank > 2 and not ladder.growth else np.inf,
+        *chain,
+        (1 + 1 / (rank - 2)) ** (rank - 2) if rank > 2 and not chain.growth else np.inf,
         ridge,
         2 * rank * ridge,
         (0,) * lanes,
@@ -236,7 +236,7 @@ def _best_order(space: Heights, place: int, slot: int) -> np.ndarray:
 
 
 @bare_kernel
-def drain(tables: Heights, channel: Channel, listener: Listener) -> None:
+def drain(tables: Heights, channel: Channel, callback: Callback) -> None:
     """Empty the queue. A quick pass thins it, and a thorough one reports what may be a record."""
     space = by_reference(tables)
     rank, lanes, count = space.bases.shape[1], len(space.slots), space.counts[WAITING]
@@ -246,7 +246,7 @@ def drain(tables: Heights, channel: Channel, listener: Listener) -> None:
             taken = min(lanes, count - first)
             charge(
                 channel.board,
-                listener,
+                callback,
                 lanes * (rank << rank if thorough else rank * rank * rank) // 4,
             )
             _fill_lanes(space, first, taken)
@@ -260,7 +260,7 @@ def drain(tables: Heights, channel: Channel, listener: Listener) -> None:
                 if thorough:
                     channel.height[0] = height
                     report(
-                        by_reference(channel), listener, 0, _best_order(space, place, slot), rank
+                        by_reference(channel), callback, 0, _best_order(space, place, slot), rank
                     )
                 else:
                     space.lowers[kept] = space.lowers[place]

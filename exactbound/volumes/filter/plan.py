@@ -11,8 +11,8 @@ from gmpy2 import mpq
 from exactbound.support.budget import watched
 from exactbound.volumes.chains import Chain, closed_form_factor
 from exactbound.volumes.filter.choice import suitable_frame
-from exactbound.volumes.filter.frames import PREPARING, Frame, lattice_rows
-from exactbound.volumes.filter.heights import Ladder, ladder_of
+from exactbound.volumes.filter.frames import PREPARING, CoordinateFrame, lattice_rows
+from exactbound.volumes.filter.heights import FloatChain, float_chain
 from exactbound.volumes.filter.logs import BITS, NEVER, log_root
 from exactbound.volumes.filter.residues import Moduli, moduli
 from exactbound.volumes.goals import SmallestBasis
@@ -22,13 +22,13 @@ SCREENED_LINES = {3: 70, 4: 100, 5: 22, 6: 16, 7: 13, 8: 11}
 
 
 class Geometry(NamedTuple):
-    """A `Frame`, with its lengths and scales as logarithms that are rounded to discard less."""
+    """A frame, with its lengths and scales as logarithms that are rounded to discard less."""
 
     coordinates: np.ndarray
     bounds: np.ndarray
     error: float
     scales: np.ndarray  # log d
-    determinant: int  # log √`Frame.determinant`
+    determinant: int  # log √`CoordinateFrame.determinant`
     lengths: np.ndarray  # log l
     longest: np.ndarray  # [count, line]: the largest sum of so many `lengths` from this line on
     gap: int  # a nonzero det F is at least 2^(gap − Σ lengths)
@@ -47,7 +47,7 @@ class Plan(NamedTuple):
     goals: Sequence[SmallestBasis]
     geometry: Geometry
     moduli: Moduli
-    ladder: Ladder
+    chain: FloatChain
 
 
 def make_plan(goals: Sequence[SmallestBasis]) -> Plan:
@@ -56,10 +56,10 @@ def make_plan(goals: Sequence[SmallestBasis]) -> Plan:
     frame = suitable_frame(lines)
     hadamard_bits = (prod(lines.norms[: lines.rank]).bit_length() + 1) // 2
     residues = moduli(lattice_rows(lines), hadamard_bits)
-    return Plan(goals, _geometry(goals, frame), residues, ladder_of(goals[0], frame))
+    return Plan(goals, _geometry(goals, frame), residues, float_chain(goals[0], frame))
 
 
-def _geometry(goals: Sequence[SmallestBasis], frame: Frame) -> Geometry:
+def _geometry(goals: Sequence[SmallestBasis], frame: CoordinateFrame) -> Geometry:
     lines = goals[0].lines
     lengths = np.array([log_root(square, "up") for square in watched(frame.lengths, PREPARING)])
     reaches = np.array([_reaches(goal, frame) for goal in goals])
@@ -84,7 +84,7 @@ def _geometry(goals: Sequence[SmallestBasis], frame: Frame) -> Geometry:
     )
 
 
-def _reaches(goal: SmallestBasis, frame: Frame) -> list[int]:
+def _reaches(goal: SmallestBasis, frame: CoordinateFrame) -> list[int]:
     squares = map(mul, goal.weights, watched(frame.lengths, PREPARING))
     return [0 if square == 1 else -log_root(square, "down") for square in squares]
 

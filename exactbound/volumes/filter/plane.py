@@ -15,7 +15,7 @@ from exactbound.support.compiled import inlined, merged, part
 from exactbound.volumes.filter import residues
 from exactbound.volumes.filter.examine import Context, examine_basis
 from exactbound.volumes.filter.logs import rough_power
-from exactbound.volumes.filter.state import Listener, charge
+from exactbound.volumes.filter.state import Callback, charge
 from exactbound.volumes.filter.window import window
 from exactbound.volumes.shards import PAIR_WORK
 
@@ -62,12 +62,12 @@ def _cross_window(context: Context, start: int) -> tuple[float, float]:
 
 
 @inlined
-def _examine(context: Context, listener: Listener, i: int, j: int, cross: float) -> bool:
+def _examine(context: Context, callback: Callback, i: int, j: int, cross: float) -> bool:
     geometry, _, path, _, _, _ = context
     depth = path.lines.size - 2
     path.lines[depth], path.lines[depth + 1] = i, j
     value = path.products[depth] * cross
-    return examine_basis(context, listener, depth, value, geometry.error, np.int64(0))  # type: ignore[arg-type]
+    return examine_basis(context, callback, depth, value, geometry.error, np.int64(0))  # type: ignore[arg-type]
 
 
 @merged
@@ -103,7 +103,7 @@ def _place(context: Context, buckets: Buckets, start: int) -> None:
 
 
 @inlined
-def sweep(context: Context, buckets: Buckets, listener: Listener, start: int) -> None:
+def sweep(context: Context, buckets: Buckets, callback: Callback, start: int) -> None:
     """Examine each pair of lines, from `start` on, that may complete the path to a record."""
     geometry, channel, path, known, _, _ = context
     depth, count = path.lines.size - 2, geometry.lengths.size
@@ -128,11 +128,11 @@ def sweep(context: Context, buckets: Buckets, listener: Listener, start: int) ->
             path.lines[depth] = i
             if tiny and residues.dependent(known, path.lines, depth + 1):
                 continue
-            charge(channel.board, listener, PAIR_WORK * (count - start))
+            charge(channel.board, callback, PAIR_WORK * (count - start))
             for j in range(start, count):
                 cross = abs(xs[i] * ys[j] - xs[j] * ys[i])
                 if (low < cross) & (cross <= high) and spans[j] != DONE:
-                    _examine(context, listener, i, j, cross)
+                    _examine(context, callback, i, j, cross)
                     low, high = _cross_window(context, start)
             continue
         for reached in range(starts[i], starts[i] + span + 1):
@@ -150,9 +150,9 @@ def sweep(context: Context, buckets: Buckets, listener: Listener, start: int) ->
                 # A pair may share several buckets; the first of them is where one starts.
                 first_meeting = reached == starts[i] or bucket == starts[j] & (heads.size - 1)
                 if low < cross <= high and first_meeting and twins[i] != twins[j]:
-                    if _examine(context, listener, i, j, cross):
+                    if _examine(context, callback, i, j, cross):
                         twins[i] = twins[j]
                     else:
                         low, high = _cross_window(context, start)
-            charge(channel.board, listener, 10 + PAIR_WORK * met)
+            charge(channel.board, callback, 10 + PAIR_WORK * met)
     entries[0] = entry

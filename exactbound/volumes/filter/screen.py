@@ -26,7 +26,7 @@ from exactbound.volumes.filter.minors import (
     relative_error,
     rescale,
 )
-from exactbound.volumes.filter.state import PART_GOAL, PART_LIMIT, PART_SIZE, WORK, Listener, charge
+from exactbound.volumes.filter.state import PART_GOAL, PART_LIMIT, PART_SIZE, WORK, Callback, charge
 from exactbound.volumes.filter.window import bases_matter, window
 from exactbound.volumes.shards import NODE_WORK
 
@@ -128,7 +128,7 @@ def _part_limit(context: Context, minors: Minors, depth: int, level: int, row: i
 
 @inlined
 def _test_parts(
-    context: Context, minors: Minors, listener: Listener, depth: int, level: int, error: float
+    context: Context, minors: Minors, callback: Callback, depth: int, level: int, error: float
 ) -> None:
     """Examine each subset of a level, unless some minor shows its volume to be too large."""
     geometry, channel, path, _, _, _ = context
@@ -158,13 +158,13 @@ def _test_parts(
             limits = reaches + _part_limit(context, minors, depth, level, row)
             pending &= ~(lower > rough_powers(limits))
             row += 1
-        charge(board, listener, 8 * (row - first_row))
+        charge(board, callback, 8 * (row - first_row))
         pending &= nonzero
         while pending:
             subset = at + first_lane(pending)
             pending &= pending - 1
             _spell(minors, level, subset, path.lines, depth)
-            if examine_part(context, listener, depth + level):
+            if examine_part(context, callback, depth + level):
                 tags[base + MASK, subset] |= DEPENDENT
 
 
@@ -189,7 +189,7 @@ def _next_small(minors: Minors, width: int, at: int, count: int, high: float) ->
 def _test_lanes(
     context: Context,
     minors: Minors,
-    listener: Listener,
+    callback: Callback,
     depth: int,
     line: int,
     at: int,
@@ -225,14 +225,14 @@ def _test_lanes(
         path.lines[depth] = line
         _spell(minors, level, at + slot, path.lines, depth + 1)
         exponent = tags[base + EXPONENT, at + slot]
-        examine_basis(context, listener, depth, lane(sizes, slot), lane(errors, slot), exponent)
+        examine_basis(context, callback, depth, lane(sizes, slot), lane(errors, slot), exponent)
     if learnt.counts[HYPERPLANES] != hyperplanes_before:
         minors.tagged[0] = 0
 
 
 @inlined
 def _test_bases(
-    context: Context, minors: Minors, listener: Listener, depth: int, start: int, error: float
+    context: Context, minors: Minors, callback: Callback, depth: int, start: int, error: float
 ) -> None:
     """Complete each subset of the last level with each later line."""
     geometry, channel, path, _, _, _ = context
@@ -245,9 +245,9 @@ def _test_bases(
             at = _next_small(minors, width, at, count, high + error) if graded else at
             if at >= count:
                 break
-            _test_lanes(context, minors, listener, depth, line, at, low, error)
+            _test_lanes(context, minors, callback, depth, line, at, low, error)
             at += WIDE
-        charge(channel.board, listener, (count + WIDE - 1) // WIDE * (width + 1) + 5)
+        charge(channel.board, callback, (count + WIDE - 1) // WIDE * (width + 1) + 5)
 
 
 @inlined
@@ -270,7 +270,7 @@ def _fill(context: Context, minors: Minors, depth: int, level: int, line: int, s
 
 @inlined
 def screen(
-    context: Context, minors: Minors, listener: Listener, box: np.ndarray, depth: int, start: int
+    context: Context, minors: Minors, callback: Callback, box: np.ndarray, depth: int, start: int
 ) -> None:
     """Examine each subset in the box that may matter, and extends the path from `start` on."""
     geometry, channel, path, _, _, _ = context
@@ -293,11 +293,11 @@ def screen(
         if line >= stop:
             level -= 1
         elif size == rank:
-            _test_bases(context, minors, listener, depth, minors.spans[1, 0], error)
+            _test_bases(context, minors, callback, depth, minors.spans[1, 0], error)
             level -= 1
         else:
             _fill(context, minors, depth, level, line, stop)
-            charge(board, listener, NODE_WORK)
+            charge(board, callback, NODE_WORK)
             level += 1
             if 1 < size <= board[PART_SIZE]:
-                _test_parts(context, minors, listener, depth, level, error)
+                _test_parts(context, minors, callback, depth, level, error)

@@ -20,23 +20,23 @@ from exactbound.volumes.filter.plan import Plan, make_plan
 from exactbound.volumes.filter.plane import fresh_buckets
 from exactbound.volumes.filter.residues import fresh_residues
 from exactbound.volumes.filter.walk import walk
-from exactbound.volumes.goals import Record
+from exactbound.volumes.goals import BestSubset
 from exactbound.volumes.lines import Subset
 from exactbound.volumes.shards import boxes
 
 PULSE_WORK = 20_000_000
-_Listener = ctypes.CFUNCTYPE(None)
+_Callback = ctypes.CFUNCTYPE(None)
 
 
-class Task(NamedTuple):
+class ShardTask(NamedTuple):
     first: Subset
     last: Subset
-    records: Sequence[Record]
+    records: Sequence[BestSubset]
     allowance: float
 
 
-class Finding(NamedTuple):
-    records: list[Record]
+class ShardResult(NamedTuple):
+    records: list[BestSubset]
     work: int
     complete: bool
 
@@ -44,11 +44,11 @@ class Finding(NamedTuple):
 class _Receiver:
     """Answers the filter: keeps the records, tightens the limits, and says when to stop."""
 
-    def __init__(self, plan: Plan, task: Task, stopped: Callable[[], bool]):
+    def __init__(self, plan: Plan, task: ShardTask, stopped: Callable[[], bool]):
         self.plan, self.task, self.stopped = plan, task, stopped
         rank = plan.goals[0].lines.rank
         self.channel = state.fresh_channel(rank, len(plan.goals))
-        self.heights = fresh_heights(plan.ladder, rank)
+        self.heights = fresh_heights(plan.chain, rank)
         self.records = list(task.records)
         self.error: BaseException | None = None
         for goal in range(len(plan.goals)):
@@ -71,7 +71,7 @@ class _Receiver:
 
     def drain(self) -> None:
         if self.heights.counts[WAITING]:
-            drain(self.heights, self.channel, _Listener(self))
+            drain(self.heights, self.channel, _Callback(self))
 
     def _go_on(self) -> None:
         board = self.channel.board
@@ -96,7 +96,7 @@ class _Receiver:
         height = float(self.channel.height[0])
         if not height < np.inf:
             return mpq(1)
-        exponent = int(self.plan.ladder.exponents[list(basis)].max())
+        exponent = int(self.plan.chain.exponents[list(basis)].max())
         return min(mpq(height) ** 2 * mpq(4) ** exponent, mpq(1))
 
     def _set_limits(self, place: int) -> None:
@@ -111,7 +111,9 @@ class _Receiver:
             board[state.PART_SIZE] = max((size for size in sizes if size < rank), default=0)
 
 
-def run_shard(plan: Plan, task: Task, stopped: Callable[[], bool] = lambda: False) -> Finding:
+def run_shard(
+    plan: Plan, task: ShardTask, stopped: Callable[[], bool] = lambda: False
+) -> ShardResult:
     geometry, goals = plan.geometry, len(plan.goals)
     rank, count = geometry.coordinates.shape
     receiver = _Receiver(plan, task, stopped)
@@ -127,17 +129,17 @@ def run_shard(plan: Plan, task: Task, stopped: Callable[[], bool] = lambda: Fals
     )
     ranges = np.array(boxes(task.first, task.last, count), np.int64).reshape(-1, rank, 2)
     try:
-        walk(workspace, _Listener(receiver), ranges)
+        walk(workspace, _Callback(receiver), ranges)
         receiver.drain()
         complete = True
     except state.Halted:
         complete = False
     if receiver.error is not None:
         raise receiver.error
-    return Finding(receiver.records, int(receiver.channel.board[state.WORK]), complete)
+    return ShardResult(receiver.records, int(receiver.channel.board[state.WORK]), complete)
 
 
-def run_pickled(goals: bytes, task: Task, seconds_left: float) -> Finding:
+def run_pickled(goals: bytes, task: ShardTask, seconds_left: float) -> ShardResult:
     """Run a shard in any process, which plans for itself, once, and keeps its own clock."""
     deadline = monotonic() + seconds_left
     return run_shard(_plan_of(goals), task, lambda: monotonic() > deadline)

@@ -8,7 +8,7 @@ import numpy as np
 from exactbound.support.compiled import part
 from exactbound.volumes.filter.logs import NEVER
 
-Listener = Callable[[], None]
+Callback = Callable[[], None]
 # Places in `Channel.board`.
 GOAL, SIZE, UNANSWERED, WORK, NEXT_PULSE, PART_GOAL, PART_SIZE, PART_LIMIT = range(8)
 # In place of a goal: nothing to report; the queue of `heights` is full.
@@ -71,24 +71,24 @@ def fresh_path(coordinates: np.ndarray, scales: np.ndarray, goals: int) -> Path:
 
 
 @part
-def call(board: np.ndarray, listener: Listener, goal: int, size: int) -> None:
+def call(board: np.ndarray, callback: Callback, goal: int, size: int) -> None:
     """Call Python. A C callback cannot raise, so it must clear a flag if all went well."""
     board[GOAL], board[SIZE], board[UNANSWERED] = goal, size, 1
-    listener()
+    callback()
     if board[UNANSWERED]:
         raise Halted
 
 
 @part
-def report(channel: Channel, listener: Listener, goal: int, lines: np.ndarray, size: int) -> None:
+def report(channel: Channel, callback: Callback, goal: int, lines: np.ndarray, size: int) -> None:
     for place in range(size):
         channel.subset[place] = lines[place]
-    call(channel.board, listener, goal, size)
+    call(channel.board, callback, goal, size)
 
 
 @part
-def charge(board: np.ndarray, listener: Listener, work: int) -> None:
+def charge(board: np.ndarray, callback: Callback, work: int) -> None:
     """Count work, and now and then let Python stop the walk."""
     board[WORK] += work
     if board[WORK] >= board[NEXT_PULSE]:
-        call(board, listener, PULSE, 0)
+        call(board, callback, PULSE, 0)

@@ -16,7 +16,7 @@ from exactbound.volumes.filter.state import (
     PART_GOAL,
     PART_LIMIT,
     PART_SIZE,
-    Listener,
+    Callback,
     Path,
     charge,
 )
@@ -55,7 +55,7 @@ def _descend(geometry: Geometry, path: Path, depth: int, line: int, pivot: int) 
 
 
 @inlined
-def _test_parts(context: Context, listener: Listener, depth: int, start: int, stop: int) -> None:
+def _test_parts(context: Context, callback: Callback, depth: int, start: int, stop: int) -> None:
     """Examine each line that gives the path a small volume. A volume is at least any one minor."""
     geometry, channel, path, _, _, _ = context
     board, goal, product = channel.board, channel.board[PART_GOAL], path.products[depth]
@@ -66,18 +66,18 @@ def _test_parts(context: Context, listener: Listener, depth: int, start: int, st
         if product * abs(path.rows[depth, 0, line]) > threshold:
             continue
         limit = board[PART_LIMIT] + chosen + geometry.reaches[goal, line]
-        charge(board, listener, 4 * LINE_WORK)
+        charge(board, callback, 4 * LINE_WORK)
         for column in range(path.lines.size - depth):
             lower = product * abs(path.rows[depth, column, line]) - geometry.error
             if lower > rough_power(limit - path.scales[depth, column]):
                 break
         else:
             path.lines[depth] = line
-            examine_part(context, listener, depth + 1)
+            examine_part(context, callback, depth + 1)
 
 
 @bare_kernel
-def walk(workspace: Any, listener: Listener, boxes: np.ndarray) -> None:
+def walk(workspace: Any, callback: Callback, boxes: np.ndarray) -> None:
     """Visit the subsets in each of `shards.boxes`."""
     geometry, channel = by_reference(workspace[0]), by_reference(workspace[1])
     path, known = by_reference(workspace[2]), by_reference(workspace[3])
@@ -95,18 +95,18 @@ def walk(workspace: Any, listener: Listener, boxes: np.ndarray) -> None:
             if line >= stop or not (bases or depth < board[PART_SIZE]):
                 depth -= 1
                 continue
-            charge(board, listener, NODE_WORK)
+            charge(board, callback, NODE_WORK)
             if count - line <= geometry.screened[width]:
-                screen(context, minors, listener, box, depth, line)
+                screen(context, minors, callback, box, depth, line)
                 depth -= 1
                 continue
             deeper = width > 2 and (bases or depth + 1 < board[PART_SIZE])
             if 0 < depth < board[PART_SIZE]:
-                _test_parts(context, listener, depth, line, line + 1 if deeper else stop)
-            charge(board, listener, LINE_WORK // 2 * (count - line))
+                _test_parts(context, callback, depth, line, line + 1 if deeper else stop)
+            charge(board, callback, LINE_WORK // 2 * (count - line))
             if not deeper:
                 if bases:
-                    sweep(context, buckets, listener, line)
+                    sweep(context, buckets, callback, line)
                 depth -= 1
                 continue
             pivot = _pivot(path, depth, line)
