@@ -5,7 +5,11 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from gmpy2 import mpq
 
+from exactbound.auditing.arithmetic import Possibilities
+from exactbound.auditing.search import refute
+from exactbound.support.budget import Budget, Work
 from tests.auditing.corpus import Case, misjudged, should_be_decided
 from tests.runs.reference import dot, fraction
 
@@ -44,3 +48,23 @@ def test_the_three_targets(tmp_path, monkeypatch):
         undecided += [result.holds is None] * bool(should_be_decided(case))
     assert sum(undecided) < 0.02 * len(undecided)
     assert min(verdicts[False, True], verdicts[True, False]) > 25
+
+
+def is_refuted(result):
+    """A run that is found ends the audit, which would hide a refutation that is false."""
+    program, trace = result.program, result.trace
+    with np.errstate(all="ignore"):
+        [arithmetic] = Possibilities(trace, None, None).widest()
+        return refute(program, trace, arithmetic, Work(Budget())) is not None
+
+
+def test_no_honest_trace_can_be_refuted(tmp_path):
+    cases = (case for case in map(Case.of, range(100, 200, 2)) if case.length <= 20)
+    assert [case for case in cases if is_refuted(case.audited(tmp_path))] == []
+
+
+def test_without_the_allowances_honest_traces_would_be(tmp_path, monkeypatch):
+    cases = [case for case in map(Case.of, range(0, 200, 2)) if case.form == "repr"]
+    results = [case.audited(tmp_path) for case in cases]
+    monkeypatch.setattr("exactbound.auditing.steps.upper", lambda _: mpq(0))
+    assert any(map(is_refuted, results))
