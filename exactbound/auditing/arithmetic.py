@@ -8,18 +8,14 @@ from typing import get_args
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.auditing.enclosures import Box
-from exactbound.auditing.precision import (
-    FLOAT32,
-    FLOAT64,
-    Precision,
-    PrecisionName,
-    upper,
-)
+from exactbound.auditing.enclosures import AxisBox
+from exactbound.auditing.precision import FLOAT32, FLOAT64, Precision, PrecisionName, upper
 from exactbound.auditing.printing import ANY_FORMAT, Printing, coarsest_formats, distances, value_of
 from exactbound.auditing.trace import Trace
 from exactbound.errors import InputError, quoted
 from exactbound.support.budget import watched
+
+ROUND_TRIP_DIGITS = 17  # the most that the shortest text of a float has
 
 
 @dataclass(frozen=True)
@@ -29,21 +25,21 @@ class Arithmetic:
     precision: Precision | None = None
     printing: Printing | None = None
 
-    def box(self, trace: Trace, step: int) -> Box:
+    def box(self, trace: Trace, step: int) -> AxisBox:
         """The iterates that print as this line of the trace."""
         if self.printing is not None:
             intervals = map(self.printing.interval, trace.cells(step))
-            return Box.between(map(self._with_round_trip, intervals))
+            return AxisBox.between(map(self._with_round_trip, intervals))
         if self.precision is not None:
             floats = self.precision.nearest(trace.values[step])
             if np.isfinite(floats).all():
-                return Box.point(tuple(map(mpq, floats.tolist())))
-        return Box.point(trace.recorded(step))
+                return AxisBox.point(tuple(map(mpq, floats.tolist())))
+        return AxisBox.point(trace.recorded(step))
 
     def _with_round_trip(self, interval: tuple[mpq, mpq]) -> tuple[mpq, mpq]:
         """The shortest text that reads back as a float may be up to half an ulp away from it."""
         low, high = interval
-        half_ulp = self._unit * max(abs(low), self._least_normal)
+        half_ulp = self._unit * max(abs(low), self._smallest_normal)
         if high - low >= 2 * half_ulp or low == high:
             return interval
         middle = (low + high) / 2
@@ -54,8 +50,8 @@ class Arithmetic:
         return upper(self.precision.unit if self.precision else 0)
 
     @cached_property
-    def _least_normal(self) -> mpq:
-        return mpq(self.precision.least_normal if self.precision else 0)
+    def _smallest_normal(self) -> mpq:
+        return mpq(self.precision.smallest_normal if self.precision else 0)
 
 
 @dataclass(frozen=True)
@@ -108,8 +104,12 @@ class Possibilities:
 
     @cached_property
     def _formats(self) -> list[Printing]:
-        parts = watched(list(self.trace.slices()), "looking at the digits")
-        return coarsest_formats(map(self.trace.text, parts))
+        parts = list(self.trace.slices())
+        if self.trace.texts is None:  # spelling out a whole array is slow
+            [opening, *_] = coarsest_formats([self.trace.text(parts[0])])
+            if opening == Printing(digits=ROUND_TRIP_DIGITS):
+                return [opening]
+        return coarsest_formats(map(self.trace.text, watched(parts, "looking at the digits")))
 
     def particular(self) -> Iterator[Arithmetic]:
         """Those under which to look for a run, the one that allows least first."""

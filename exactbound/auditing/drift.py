@@ -12,14 +12,15 @@ from gmpy2 import mpq
 from exactbound.auditing.arithmetic import Arithmetic
 from exactbound.auditing.faults import Event
 from exactbound.auditing.precision import TINY, ZERO, approximate
-from exactbound.auditing.program import Update
-from exactbound.auditing.rows import MARGIN, Indices
-from exactbound.auditing.search import Run
+from exactbound.auditing.program import RowUpdate
+from exactbound.auditing.rows import MARGIN
+from exactbound.auditing.search import LegalRun
 from exactbound.auditing.steps import projection_size
 from exactbound.auditing.trace import Trace
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector, scaled
+from exactbound.matrix.doubles import Indices
 from exactbound.readers.numerals import Numerals
 from exactbound.support.budget import Advance, Budget, required
 
@@ -27,7 +28,7 @@ REPLAY_DIGITS = 2_000
 
 
 @dataclass
-class Drift:
+class ReplayDrift:
     """The trace less its exact replay. `vector` is that at `through`, the last iterate replayed."""
 
     vector: Vector
@@ -40,7 +41,7 @@ class Drift:
 class Rounding:
     """What rounding did: the drift, and the steps on rows that hold as recorded or as replayed."""
 
-    drift: Drift
+    drift: ReplayDrift
     decisions: int = 0
     first_decision: Event | None = None
 
@@ -50,9 +51,9 @@ def recorded(trace: Trace, arithmetic: Arithmetic, step: int) -> Vector:
     return trace.recorded(step) if arithmetic.printing else arithmetic.box(trace, step).centre
 
 
-def effects_of_rounding(run: Run, trace: Trace, budget: Budget) -> Rounding:
+def effects_of_rounding(run: LegalRun, trace: Trace, budget: Budget) -> Rounding:
     """It stops early at a time limit, or where denominators pass `REPLAY_DIGITS`."""
-    found = Rounding(Drift((ZERO,) * trace.values.shape[1]))
+    found = Rounding(ReplayDrift((ZERO,) * trace.values.shape[1]))
     if run.start is None or run.arithmetic == Arithmetic():
         found.drift.through = max(run.reached, 0)
         return found
@@ -66,7 +67,7 @@ def effects_of_rounding(run: Run, trace: Trace, budget: Budget) -> Rounding:
 
 
 class _ExactReplay:
-    def __init__(self, run: Run, trace: Trace, found: Rounding) -> None:
+    def __init__(self, run: LegalRun, trace: Trace, found: Rounding) -> None:
         self.run, self.trace, self.found = run, trace, found
         self.program, self.rows = run.program, run.program.rows
         self.x = (self.program.free_start and run.start) or self.program.model.start
@@ -83,7 +84,7 @@ class _ExactReplay:
             self._reach(step, tuple(map(sub, printed, self.x)))
             advance(1)
 
-    def _make(self, step: int, update: Update, first: bool) -> None:
+    def _make(self, step: int, update: RowUpdate, first: bool) -> None:
         before = self.x
         for side in update.sides:
             if (eta := update.eta) is None:  # a projection is continuous, so its decisions are moot
@@ -151,9 +152,9 @@ class _ExactReplay:
         part, arithmetic = slice(steps.start, steps.stop), self.run.arithmetic
         if arithmetic.precision and not arithmetic.printing:
             fractions, exponents = np.frexp(arithmetic.precision.nearest(self.trace.values[part]))
-            least = min(int(exponents.min()), 0)
+            lowest = min(int(exponents.min()), 0)
             mantissas = np.ldexp(fractions, 53).astype(np.int64).astype(object)
-            return mantissas << (exponents - least).astype(object), 2 ** (53 - least)
+            return mantissas << (exponents - lowest).astype(object), 2 ** (53 - lowest)
         row = Numerals().quick_row(self.trace.text(part).split())
         return row and (np.array(row[0], object).reshape(len(steps), -1), row[1])
 

@@ -14,16 +14,17 @@ from typing import Self
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.auditing.precision import TINY, ZERO, FloatArray, approximate
+from exactbound.auditing.precision import TINY, ZERO, approximate
 from exactbound.exact.linear import dot, norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import sqrt
+from exactbound.matrix.doubles import Doubles
 
 RADIUS_BITS = 30
 
 
 @dataclass(frozen=True)
-class Enclosure(ABC):
+class IterateSet(ABC):
     """The true iterate is within `widths` of `centre`, coordinate by coordinate."""
 
     centre: Vector
@@ -38,21 +39,21 @@ class Enclosure(ABC):
         return not any(self.widths)
 
     @cached_property
-    def float_centre(self) -> FloatArray:
+    def float_centre(self) -> Doubles:
         return approximate(self.centre)
 
     @cached_property
-    def float_widths(self) -> FloatArray:
+    def float_widths(self) -> Doubles:
         return np.zeros(len(self.centre)) if self.is_point else approximate(self.widths)
 
     @cached_property
-    def magnitudes(self) -> FloatArray:
+    def magnitudes(self) -> Doubles:
         """The most that each |x| can be, but for the rounding of this sum."""
         return abs(self.float_centre) + self.float_widths + TINY
 
     @classmethod
     @abstractmethod
-    def around(cls, box: "Box") -> Self:
+    def around(cls, box: "AxisBox") -> Self:
         """One that holds the box."""
 
     @abstractmethod
@@ -60,11 +61,11 @@ class Enclosure(ABC):
         """How far a·x can be from a·centre."""
 
     @abstractmethod
-    def touches(self, box: "Box") -> bool:
+    def touches(self, box: "AxisBox") -> bool:
         """Whether it holds the point of the box that is nearest to its centre."""
 
     @abstractmethod
-    def meet(self, box: "Box") -> Self | None:
+    def meet(self, box: "AxisBox") -> Self | None:
         """One that holds the part inside the box; None if there is no such part."""
 
     @abstractmethod
@@ -72,7 +73,7 @@ class Enclosure(ABC):
         """One that holds both, if they overlap."""
 
 
-class Box(Enclosure):
+class AxisBox(IterateSet):
     @classmethod
     def between(cls, ends: Iterable[tuple[mpq, mpq]]) -> Self:
         centre, widths = zip(*(((low + high) / 2, (high - low) / 2) for low, high in ends))
@@ -88,18 +89,18 @@ class Box(Enclosure):
             return self.centre
         return tuple([min(max(entry, low), high) for entry, (low, high) in zip(x, self.ends)])
 
-    def touches(self, box: "Box") -> bool:
+    def touches(self, box: "AxisBox") -> bool:
         coordinates = zip(self.centre, box.centre, self.widths, box.widths)
         return all(abs(p - q) <= r + s for p, q, r, s in coordinates)
 
     @classmethod
-    def around(cls, box: "Box") -> Self:
+    def around(cls, box: "AxisBox") -> Self:
         return cls(box.centre, box.widths)
 
     def spread(self, a: Vector) -> mpq:
         return ZERO if self.is_point else dot(map(abs, a), self.widths)
 
-    def meet(self, box: "Box") -> Self | None:
+    def meet(self, box: "AxisBox") -> Self | None:
         if not self.touches(box):
             return None
         if self.is_point:
@@ -114,7 +115,7 @@ class Box(Enclosure):
         return self.between((min(p, r), max(q, s)) for (p, q), (r, s) in zip(self.ends, other.ends))
 
 
-class Ball(Enclosure):
+class Ball(IterateSet):
     """Every width is the radius."""
 
     @classmethod
@@ -126,17 +127,17 @@ class Ball(Enclosure):
         return self.widths[0]
 
     @classmethod
-    def around(cls, box: Box) -> Self:
+    def around(cls, box: AxisBox) -> Self:
         return cls.of(box.centre, _length(box.widths))
 
     def spread(self, a: Vector) -> mpq:
         return self.radius and self.radius * _length(a)
 
-    def touches(self, box: Box) -> bool:
+    def touches(self, box: AxisBox) -> bool:
         gap = tuple(map(sub, box.nearest(self.centre), self.centre))
         return norm_squared(gap) <= self.radius**2
 
-    def meet(self, box: Box) -> Self | None:
+    def meet(self, box: AxisBox) -> Self | None:
         if not self.touches(box):
             return None
         return self.around(box) if norm_squared(box.widths) < self.radius**2 else self

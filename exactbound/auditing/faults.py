@@ -10,12 +10,12 @@ from typing import Literal
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.auditing.enclosures import Box, Enclosure
-from exactbound.auditing.lines import Outcome, TooManyBranches, successors, updates_on
+from exactbound.auditing.enclosures import AxisBox, IterateSet
+from exactbound.auditing.lines import Successor, TooManyBranches, successors, updates_on
 from exactbound.auditing.precision import ZERO
 from exactbound.auditing.program import Program
 from exactbound.auditing.rows import MARGIN
-from exactbound.auditing.search import Refutation, as_printed
+from exactbound.auditing.search import TraceRefutation, as_printed
 from exactbound.auditing.sizes import plainest
 from exactbound.auditing.steps import Steps, projection_size
 from exactbound.auditing.trace import Trace
@@ -24,7 +24,7 @@ from exactbound.exact.linear import norm_squared
 from exactbound.exact.numbers import Vector
 from exactbound.support.budget import Work
 
-Finding = Literal[
+FaultKind = Literal[
     "wrong start",
     "no row fits",
     "not violated",
@@ -52,7 +52,7 @@ class Event:
     """
 
     step: int
-    finding: Finding
+    finding: FaultKind
     row: int | None
     eta: mpq | None
     slack: mpq | None
@@ -62,11 +62,11 @@ class Event:
     against: int | None = None
 
     @classmethod
-    def plain(cls, step: int, finding: Finding) -> "Event":
+    def plain(cls, step: int, finding: FaultKind) -> "Event":
         return cls(step, finding, None, None, None)
 
 
-def diagnose(program: Program, trace: Trace, refutation: Refutation, work: Work) -> Event:
+def diagnose(program: Program, trace: Trace, refutation: TraceRefutation, work: Work) -> Event:
     """The verdict does not rest on any of this, so it is cut short where work runs out."""
     step, arithmetic, before = refutation
     if before is None:
@@ -87,7 +87,7 @@ def diagnose(program: Program, trace: Trace, refutation: Refutation, work: Work)
 
 
 def _classified(
-    steps: Steps, event: Event, before: Enclosure, alone: Outcome, target: Box, x: Vector
+    steps: Steps, event: Event, before: IterateSet, alone: Successor, target: AxisBox, x: Vector
 ) -> Event:
     """`before` is what all the lines say of the iterate before the step; `alone`, its own line."""
     move = event.move or ()
@@ -97,22 +97,22 @@ def _classified(
     if not steps.program.single_steps:
         return adds_up or event
 
-    def fits(start: Enclosure, end: Box) -> list[Event]:
+    def fits(start: IterateSet, end: AxisBox) -> list[Event]:
         found = (_fit(steps, event, before, x, *each) for each in _along(steps, start, end))
         return sorted(filter(None, found), key=lambda fit: fit.finding == "not violated")
 
-    if as_recorded := fits(Box.point(x), Box.point(tuple(map(add, x, move)))):
+    if as_recorded := fits(AxisBox.point(x), AxisBox.point(tuple(map(add, x, move)))):
         return as_recorded[0]
     blurred = fits(before, target) or fits(alone.enclosure, target)
     if blurred and (blurred[0].finding in ("not violated", "out of order") or not adds_up):
         return blurred[0]
     # The move is against a row if the way back is along it.
-    back = _along(steps, target, Box(alone.enclosure.centre, alone.enclosure.widths))
+    back = _along(steps, target, AxisBox(alone.enclosure.centre, alone.enclosure.widths))
     against = next((steps.rows.sides[side].row for side, _, _ in back), None)
     return adds_up or replace(event, finding="no row fits", against=against)
 
 
-def _along(steps: Steps, enclosure: Enclosure, target: Box) -> Iterator[tuple[int, mpq, mpq]]:
+def _along(steps: Steps, enclosure: IterateSet, target: AxisBox) -> Iterator[tuple[int, mpq, mpq]]:
     """The sides along which the move can be, each with the least and the most size."""
     blur = enclosure.float_widths + target.float_widths
     blur += (8 * steps.sum_error + MARGIN) * (enclosure.magnitudes + target.magnitudes).max()
@@ -123,7 +123,13 @@ def _along(steps: Steps, enclosure: Enclosure, target: Box) -> Iterator[tuple[in
 
 
 def _fit(
-    steps: Steps, event: Event, before: Enclosure, x: Vector, side: int, least: mpq, most: mpq
+    steps: Steps,
+    event: Event,
+    before: IterateSet,
+    x: Vector,
+    side: int,
+    shortest: mpq,
+    longest: mpq,
 ) -> Event | None:
     """The rule that a step on this side breaks, if any."""
     model, slack = steps.model, steps.slack(side, before)
@@ -134,32 +140,34 @@ def _fit(
         size = projection_size(steps.program, side, before.centre)
         blur = model.relaxation * slack.margin / steps.rows.norm_squared(side)
         low, high = size - blur, size + blur
-    sized = least <= high and low <= most
-    finding: Finding = "too long" if least > high else "too short"
+    sized = shortest <= high and low <= longest
+    finding: FaultKind = "too long" if shortest > high else "too short"
     if sized or not slack.may_be_violated:
         finding = "out of order" if slack.may_be_violated else "not violated"
     unordered = steps.program.order == "any" and steps.rows.rows_per_item == 1
     if finding == "out of order" and unordered:
         return None
-    eta = model.step_bound if least <= model.step_bound <= most else plainest(least, most)
+    eta = (
+        model.step_bound if shortest <= model.step_bound <= longest else plainest(shortest, longest)
+    )
     found = steps.rows.sides[side]
     return replace(event, finding=finding, row=found.row, eta=eta, slack=found.slack(x))
 
 
-def _reaches(steps: Steps, state: Outcome, target: Box) -> bool:
+def _reaches(steps: Steps, state: Successor, target: AxisBox) -> bool:
     with suppress(TooManyBranches):
         return any(each.enclosure.touches(target) for each in successors(steps, state, target))
     return False
 
 
-def _nearest_legal(steps: Steps, before: Outcome, x: Vector, move: Vector) -> Outcome | None:
+def _nearest_legal(steps: Steps, before: Successor, x: Vector, move: Vector) -> Successor | None:
     """Of the full steps that the order allows from x as recorded, the nearest to the move."""
     program, rows = steps.program, steps.rows
     if program.model.kind == "bounded":
         program = program.with_size(program.model.step_bound)
     steps = Steps(program, steps.precision, steps.work)
-    state = Outcome(steps.shape.point(x), before.visit)
-    target = Box.point(tuple(map(add, x, move)))
+    state = Successor(steps.shape.point(x), before.visit)
+    target = AxisBox.point(tuple(map(add, x, move)))
     if program.order != "any" and (before.visit is not None or not program.scans):
         outcomes = successors(steps, state, target)
     else:
@@ -167,15 +175,15 @@ def _nearest_legal(steps: Steps, before: Outcome, x: Vector, move: Vector) -> Ou
         slacks = rows.A @ start - rows.b
         sizes = -float(program.model.relaxation) * slacks / rows.norms**2
         if program.model.kind == "constant":
-            sizes = np.full_like(slacks, Box.point((program.model.step_bound,)).float_centre[0])
+            sizes = np.full_like(slacks, AxisBox.point((program.model.step_bound,)).float_centre[0])
         gaps = np.linalg.norm(start + sizes[:, None] * rows.A - target.float_centre, axis=1)
         sides = np.lexsort([gaps, slacks > MARGIN * (rows.sizes @ abs(start))])
         outcomes = updates_on(steps, sides[:MOST_TRIED].tolist(), state, target)
-    found: list[Outcome] = []
+    found: list[Successor] = []
     with suppress(TooManyBranches):
         found += islice(outcomes, MOST_TRIED)
 
-    def distance(outcome: Outcome) -> mpq:
+    def distance(outcome: Successor) -> mpq:
         return norm_squared(tuple(map(sub, outcome.enclosure.centre, target.centre)))
 
     return min(found, key=distance, default=None)

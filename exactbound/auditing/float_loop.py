@@ -15,11 +15,11 @@ from gmpy2 import mpq
 from numpy.typing import NDArray
 
 from exactbound.auditing.arithmetic import Arithmetic
-from exactbound.auditing.enclosures import Box
+from exactbound.auditing.enclosures import AxisBox
 from exactbound.auditing.precision import FLOAT64
 from exactbound.auditing.printing import distances
-from exactbound.auditing.program import Program, Update
-from exactbound.auditing.search import Run, beginning
+from exactbound.auditing.program import Program, RowUpdate
+from exactbound.auditing.search import LegalRun, beginning
 from exactbound.auditing.steps import Steps
 from exactbound.auditing.trace import Trace
 from exactbound.errors import NotDecided
@@ -27,9 +27,9 @@ from exactbound.support.budget import Work
 
 CELL_SECONDS, EXACT_CELL_SECONDS = 5e-8, 6e-6  # nominal
 
-Iterate = NDArray[np.floating[Any]]
-Line = tuple[Iterate, tuple[Update, ...]]
-Block = tuple[Iterate, list[tuple[Update, ...]]]
+FloatIterate = NDArray[np.floating[Any]]
+LoggedLine = tuple[FloatIterate, tuple[RowUpdate, ...]]
+LineBlock = tuple[FloatIterate, list[tuple[RowUpdate, ...]]]
 
 
 class FloatLoop(ABC):
@@ -42,20 +42,20 @@ class FloatLoop(ABC):
         self.kind = self.precision.name
 
     @abstractmethod
-    def blocks(self, x: Iterate) -> Iterator[Block]:
+    def blocks(self, x: FloatIterate) -> Iterator[LineBlock]:
         """The iterates after x, many lines at a time, and the updates of each line."""
 
-    def run(self) -> Run:
+    def run(self) -> LegalRun:
         program, arithmetic = self.program, self.arithmetic
         start = None
-        updates: list[tuple[Update, ...]] = []
+        updates: list[tuple[RowUpdate, ...]] = []
         try:
             box = arithmetic.box(self.trace, 0)
             if not (first := beginning(self.steps, box)):
-                return Run(program, arithmetic)
+                return LegalRun(program, arithmetic)
             x = first.float_centre.astype(self.kind)
             if not (first.touches(point(x)) and box.touches(point(x))):
-                return Run(program, arithmetic)
+                return LegalRun(program, arithmetic)
             start = point(x).centre
             for iterates, made in self.blocks(x):
                 matched = self._printing(iterates, len(updates) + 1)
@@ -63,10 +63,10 @@ class FloatLoop(ABC):
                 if matched < len(made):
                     break
         except NotDecided as limit:
-            return Run(program, arithmetic, start, updates, str(limit))
-        return Run(program, arithmetic, start, updates)
+            return LegalRun(program, arithmetic, start, updates, str(limit))
+        return LegalRun(program, arithmetic, start, updates)
 
-    def _printing(self, iterates: Iterate, first: int) -> int:
+    def _printing(self, iterates: FloatIterate, first: int) -> int:
         """How many of these iterates print as the lines from `first` on."""
         self.work.spend(CELL_SECONDS * iterates.size)
         values = self.trace.values[first : first + len(iterates)]
@@ -87,7 +87,7 @@ class FloatLoop(ABC):
             slice(max(part.start, 1), part.stop) for part in self.trace.slices() if part.stop > 1
         )
 
-    def gathered(self, lines: Iterator[Line]) -> Iterator[Block]:
+    def gathered(self, lines: Iterator[LoggedLine]) -> Iterator[LineBlock]:
         for part in self.parts():
             if not (found := list(islice(lines, part.stop - part.start))):
                 return
@@ -95,5 +95,5 @@ class FloatLoop(ABC):
             yield np.array(iterates), list(updates)
 
 
-def point(x: Iterate) -> Box:
-    return Box.point(tuple(map(mpq, x.tolist())))
+def point(x: FloatIterate) -> AxisBox:
+    return AxisBox.point(tuple(map(mpq, x.tolist())))

@@ -61,8 +61,8 @@ def fitted(program: Program, trace: Trace, arithmetic: Arithmetic, work: Work) -
     matrix = sparse.block_array(blocks, format="csr")
     leftovers = (lengths[:, None] * directions - moves).ravel() / unit
     violations = (rows.b[sides] / norms - (centres[:-1] * directions).sum(axis=1)) / unit
-    most = np.concatenate([leftovers, *[clear.ravel()] * 2, np.where(moving, violations, np.inf)])
-    least = np.concatenate([leftovers, np.full(2 * cells + count, -np.inf)])
+    upper = np.concatenate([leftovers, *[clear.ravel()] * 2, np.where(moving, violations, np.inf)])
+    lower = np.concatenate([leftovers, np.full(2 * cells + count, -np.inf)])
     longest = approximate([program.model.step_bound])[0] * norms * moving
     linear = LinearProgram()
     linear.start(
@@ -71,7 +71,7 @@ def fitted(program: Program, trace: Trace, arithmetic: Arithmetic, work: Work) -
         np.concatenate([np.full(cells, np.inf), (longest - lengths) / unit, [1]]),
     )
     linear.add_rows(
-        CompressedRows(matrix.data, matrix.indices, matrix.indptr, matrix.shape[1]), least, most
+        CompressedRows(matrix.data, matrix.indices, matrix.indptr, matrix.shape[1]), lower, upper
     )
     if not linear.solve(work):
         return []

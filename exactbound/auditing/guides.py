@@ -11,14 +11,15 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound.auditing.arithmetic import Arithmetic
-from exactbound.auditing.enclosures import Box
+from exactbound.auditing.enclosures import AxisBox
 from exactbound.auditing.lines import unchained
-from exactbound.auditing.precision import FLOAT64, FloatArray, approximate
+from exactbound.auditing.precision import FLOAT64, approximate
 from exactbound.auditing.program import Program
 from exactbound.auditing.search import beginning, enclose, exact_move
 from exactbound.auditing.steps import Steps
 from exactbound.auditing.trace import Trace
 from exactbound.exact.numbers import Vector
+from exactbound.matrix.doubles import Doubles
 from exactbound.support.budget import Work
 
 BEAM_CELLS = 2_000_000  # the most numbers that one line of the beam works on
@@ -90,7 +91,7 @@ def beam(
     return [tuple(map(mpq, x.tolist())) for x in reversed(path)], narrowed
 
 
-def _overshoot(steps: Steps, box: Box) -> FloatArray:
+def _overshoot(steps: Steps, box: AxisBox) -> Doubles:
     """How far outside the box rounding may leave a point, as a part of the box's widths."""
     unit = steps.precision.unit if steps.precision else 0
     return unit * box.magnitudes / (box.float_widths + np.spacing(box.magnitudes))

@@ -7,33 +7,34 @@ from typing import Any, NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.auditing.enclosures import Box, Enclosure
+from exactbound.auditing.certain import certain_visits, most_at_once
+from exactbound.auditing.enclosures import AxisBox, IterateSet
 from exactbound.auditing.precision import ZERO, approximate, upper
-from exactbound.auditing.program import Update
+from exactbound.auditing.program import RowUpdate
 from exactbound.auditing.rows import MARGIN
 from exactbound.auditing.steps import Slack, Steps
 
 MOST_BRANCHES = 256
 SCREEN_SECONDS = 6e-9, 25e-6  # nominal, for each entry and then for the call
-SCREENED_AT_ONCE = 16  # visits
+SCREENED_AT_ONCE = FEWEST_AT_ONCE = 16  # visits
 
 # A list that shares its beginning with others: (the last member, the list before it), or None.
-Chain = tuple[Any, Any] | None
+SharedList = tuple[Any, Any] | None
 
 
 class TooManyBranches(Exception):
     """Some outcomes were left out, so nothing is proved by the failure of the rest."""
 
 
-class Outcome(NamedTuple):
+class Successor(NamedTuple):
     """Where `updates` lead. `visit` numbers the next visit of a scan, and is None if not known."""
 
-    enclosure: Enclosure
+    enclosure: IterateSet
     visit: int | None
-    updates: tuple[Update, ...] = ()
+    updates: tuple[RowUpdate, ...] = ()
 
 
-def unchained(link: Chain) -> list[Any]:
+def unchained(link: SharedList) -> list[Any]:
     members = []
     while link is not None:
         member, link = link
@@ -41,7 +42,7 @@ def unchained(link: Chain) -> list[Any]:
     return members[::-1]
 
 
-def successors(steps: Steps, state: Outcome, target: Box) -> Iterator[Outcome]:
+def successors(steps: Steps, state: Successor, target: AxisBox) -> Iterator[Successor]:
     """The outcomes that may print as `target`, and perhaps others."""
     program = steps.program
     if program.scans and state.visit is not None:
@@ -55,8 +56,8 @@ def successors(steps: Steps, state: Outcome, target: Box) -> Iterator[Outcome]:
 
 
 def updates_on(
-    steps: Steps, sides: Iterable[int], state: Outcome, target: Box
-) -> Iterator[Outcome]:
+    steps: Steps, sides: Iterable[int], state: Successor, target: AxisBox
+) -> Iterator[Successor]:
     """The updates of the visits that hold these sides."""
     program, seen = steps.program, set()
     if program.order in ("listed", "shuffled") and program.batch > 1:
@@ -71,14 +72,14 @@ def updates_on(
             if count == MOST_BRANCHES:
                 raise TooManyBranches
             if update:
-                yield Outcome(after, state.visit, (update,))
+                yield Successor(after, state.visit, (update,))
 
 
 def _pay_for_screen(steps: Steps, sides: int) -> None:
     steps.work.spend(SCREEN_SECONDS[0] * sides * steps.dimension + SCREEN_SECONDS[1])
 
 
-def _fitting(steps: Steps, enclosure: Enclosure, target: Box) -> Iterator[int]:
+def _fitting(steps: Steps, enclosure: IterateSet, target: AxisBox) -> Iterator[int]:
     """The sides on which a step may end in the target."""
     program, rows = steps.program, steps.rows
     if program.batch == 1:
@@ -93,7 +94,7 @@ def _fitting(steps: Steps, enclosure: Enclosure, target: Box) -> Iterator[int]:
         yield from range(len(rows.sides))
 
 
-def _ranked(steps: Steps, enclosure: Enclosure) -> tuple[list[int], bool]:
+def _ranked(steps: Steps, enclosure: IterateSet) -> tuple[list[int], bool]:
     """The sides that can be the first violated or the farthest, and whether none need be."""
     rows = steps.rows
     _pay_for_screen(steps, len(rows.sides))
@@ -122,19 +123,30 @@ def _ranked(steps: Steps, enclosure: Enclosure) -> tuple[list[int], bool]:
     return sides, all(slack.may_hold for slack in slacks)
 
 
-def _scan(steps: Steps, start: Enclosure, first: int, target: Box) -> Iterator[Outcome]:
+def _scan(steps: Steps, start: IterateSet, first: int, target: AxisBox) -> Iterator[Successor]:
     """Make the visits of one line, going both ways at each decision that is in doubt."""
     program = steps.program
     end = _last_visit(steps, first)
-    pending: list[tuple[Enclosure, int, Chain]] = [(start, first, None)]
+    pending: list[tuple[IterateSet, int, SharedList]] = [(start, first, None)]
     branches, complete = 0, True
-    while pending:
+    at_once = most = most_at_once(steps)
+    while pending and (complete or steps.exhibiting):
         enclosure, number, updates = pending.pop()
+        while min(at_once, end - number) >= FEWEST_AT_ONCE:
+            numbers = range(number, min(end, number + at_once))
+            items = [program.visit(each)[0] for each in numbers]
+            enclosure, count, made = certain_visits(steps, enclosure, items)
+            number, at_once = number + count, min(most, 2 * count + FEWEST_AT_ONCE // 2)
+            for each in made:
+                updates = each, updates
+            if count < len(items):
+                break
+        at_once = min(most, at_once + 1)
         number = _next_in_doubt(steps, enclosure, number, end, updates is not None)
         if number == end or (updates and program.logged == "update"):
             cyclic = program.order == "cyclic"
             place = number % program.visits_per_epoch if cyclic else number
-            yield Outcome(enclosure, place, tuple(unchained(updates)))
+            yield Successor(enclosure, place, tuple(unchained(updates)))
             continue
         outcomes = list(
             islice(steps.visit(program.visit(number), enclosure, target), MOST_BRANCHES)
@@ -158,7 +170,7 @@ def _last_visit(steps: Steps, first: int) -> int:
     return first + program.visits_per_epoch * (2 if program.order == "shuffled" else 1)
 
 
-def _next_in_doubt(steps: Steps, enclosure: Enclosure, number: int, end: int, moved: bool) -> int:
+def _next_in_doubt(steps: Steps, enclosure: IterateSet, number: int, end: int, moved: bool) -> int:
     """Pass over the visits at which every row surely holds."""
     program, rows = steps.program, steps.rows
     unscreened = steps.deviation.score or steps.deviation.on_every_row

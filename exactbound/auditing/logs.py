@@ -18,13 +18,13 @@ from exactbound.exact.numbers import MAX_DIGITS, Number, parse_rational, rationa
 from exactbound.readers import npy
 from exactbound.readers.delimited import read_cells
 from exactbound.readers.source import File
+from exactbound.readers.table import Record
 from exactbound.support import arrays
 from exactbound.support.budget import watched
 from exactbound.support.files import FilePath
 from exactbound.system import System
 
 Log = FilePath | Sequence[arrays.Matrix | arrays.Numbers | Number] | arrays.Shaped
-Record = tuple[int, list[str]]
 
 COUNTERS = ("step", "update", "visit", "iteration", "iter", "epoch", "sweep", "pass")
 SHORT_COUNTERS = ("t", "k", "i", "n", "it")  # which could as well name a coordinate
@@ -45,7 +45,8 @@ def read_trace(log: Log, system: System, exact: bool = False) -> Trace:
     """Under `exact`, a float in memory stands for its binary value."""
     if not isinstance(log, str | os.PathLike):
         with at("the trace"):
-            return _from_memory("the trace", log, system, exact)
+            trace = _from_memory("the trace", log, system, exact)
+        return replace(trace, one_object=_is_one_object(log))
     with at(str(log)):
         file = File(log)
         if npy.recognises(file):
@@ -56,6 +57,12 @@ def read_trace(log: Log, system: System, exact: bool = False) -> Trace:
                 str(log), _printed_records(text, system.dimension), system, "line "
             )
         return _from_table(str(log), file, system)
+
+
+def _is_one_object(log: object) -> bool:
+    if not isinstance(log, list) or len(log) < 2:
+        return False
+    return isinstance(log[0], list | np.ndarray) and all(each is log[0] for each in log)
 
 
 def _from_memory(name: str, log: Any, system: System, exact: bool) -> Trace:

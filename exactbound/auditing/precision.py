@@ -9,13 +9,12 @@ from typing import Literal
 
 import numpy as np
 from gmpy2 import mpq
-from numpy.typing import NDArray
 
 from exactbound.errors import NotDecided
 from exactbound.exact.numbers import Vector
+from exactbound.matrix.doubles import Doubles
 
 PrecisionName = Literal["float64", "float32", "float16", "exact"]
-FloatArray = NDArray[np.float64]
 
 ZERO = mpq(0)
 # The product of two numbers below this, summed over any dimension, does not overflow.
@@ -37,12 +36,12 @@ class Precision:
         return float(np.finfo(self.name).eps) / 2
 
     @cached_property
-    def least(self) -> float:
+    def smallest(self) -> float:
         """The least positive number, which bounds the error of an underflow."""
         return float(np.finfo(self.name).smallest_subnormal)
 
     @cached_property
-    def least_normal(self) -> float:
+    def smallest_normal(self) -> float:
         """Rounding t errs by at most u(|t| + this), even if it underflows."""
         return float(np.finfo(self.name).smallest_normal)
 
@@ -54,7 +53,7 @@ class Precision:
         """A bound on the relative error of so many roundings in a row."""
         return expm1(roundings * self.unit / (1 - self.unit))
 
-    def nearest(self, values: FloatArray) -> FloatArray:
+    def nearest(self, values: Doubles) -> Doubles:
         return values.astype(self.name).astype(np.float64)
 
     def holds(self, vector: Vector) -> bool:
@@ -66,7 +65,7 @@ FLOAT64 = Precision("float64")
 FLOAT32 = Precision("float32")
 
 
-def approximate(values: Iterable[mpq]) -> FloatArray:
+def approximate(values: Iterable[mpq]) -> Doubles:
     """The nearest floats. One past `LARGEST` is NaN, which no comparison can discard."""
     return np.array([float(value) if abs(value) < _LARGEST else nan for value in values])
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.auditing.precision import ZERO, FloatArray
+from exactbound.auditing.precision import ZERO
 from exactbound.errors import InputError, quoted
 from exactbound.exact.numbers import parse_rational
+from exactbound.matrix.doubles import Doubles
 
 _NUMERAL = re.compile(r"-?(\d*+)(?:\.(\d*+))?(?:e([+-]?\d+))?")
 _DECIMALS = re.compile(r"\.(\d*+)(?!e)")
@@ -61,7 +62,7 @@ class Printing(NamedTuple):
         inward = half / 10 if figures.rstrip("0") == "1" else half  # below 10 come 9.9 and 9.8
         return (value - inward, value + half) if value > 0 else (value - half, value + inward)
 
-    def radii(self, values: FloatArray) -> FloatArray:
+    def radii(self, values: Doubles) -> Doubles:
         """In floats, a distance within which every number prints as these do."""
         radii = np.full(values.shape, np.inf if self.decimals is None else 0.5 * 0.1**self.decimals)
         if self.digits is not None:
@@ -100,7 +101,7 @@ def coarsest_formats(blocks: Iterable[str]) -> list[Printing]:
     return [Printing(digits=digits), Printing(max(scientific_places, *places)), *mixed]
 
 
-def distances(floats: FloatArray, values: FloatArray) -> FloatArray:
+def distances(floats: Doubles, values: Doubles) -> Doubles:
     """How far floats can be from the printed numbers that are nearest to `values`."""
     return np.asarray(abs(floats - values) + np.spacing(abs(values)) * (values != 0))
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from gmpy2 import mpq
 
-from exactbound.auditing.rows import Rows
+from exactbound.auditing.rows import ScreenedRows
 from exactbound.errors import InputError, quoted
 from exactbound.exact.numbers import Vector
 from exactbound.runs.orders import Order, shuffled
@@ -17,7 +17,7 @@ from exactbound.steps import StepModel
 Logged = Literal["update", "visit", "epoch"]
 
 
-class Update(NamedTuple):
+class RowUpdate(NamedTuple):
     """The average of `batch` steps: one on each of these sides, and the rest of 0.
 
     Each has the size `eta`, or is a projection if that is None.
@@ -47,7 +47,7 @@ class Program:
     With a `free_start`, a run may begin wherever the trace does.
     """
 
-    rows: Rows
+    rows: ScreenedRows
     model: StepModel
     order: Order | Literal["any", "listed"] = "any"
     logged: Logged = "update"
@@ -62,7 +62,7 @@ class Program:
         """A random order is any order, since it can take any violated row."""
         if logged not in get_args(Logged):
             raise InputError(f"a line follows an update, a visit or an epoch, not {quoted(logged)}")
-        rows = Rows(rule.system)
+        rows = ScreenedRows(rule.system)
         program = cls(
             rows, rule.model, rule.order, logged, rule.batch, rule.visits or (), rule.seed
         )

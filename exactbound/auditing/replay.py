@@ -1,6 +1,7 @@
 """The usual methods as plain floating-point loops, each of which tries to repeat a trace."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import count
 from math import hypot
 from typing import Any
@@ -8,20 +9,20 @@ from typing import Any
 import numpy as np
 
 from exactbound.auditing.arithmetic import Arithmetic
-from exactbound.auditing.float_loop import Block, FloatLoop, Iterate, Line, point
+from exactbound.auditing.float_loop import FloatIterate, FloatLoop, LineBlock, LoggedLine, point
 from exactbound.auditing.precision import FLOAT64, approximate
-from exactbound.auditing.program import Program, Update
-from exactbound.auditing.rows import Indices
-from exactbound.auditing.search import Run
+from exactbound.auditing.program import Program, RowUpdate
+from exactbound.auditing.search import LegalRun
 from exactbound.auditing.steps import may_overflow
 from exactbound.auditing.trace import Trace
+from exactbound.matrix.doubles import Indices
 from exactbound.support.budget import Work
 
 SCORES_AT_ONCE = 200_000
 # Nominal seconds.
-VISIT_SECONDS, PROJECTION_SECONDS, ENTRY_SECONDS = 2e-6, 25e-6, 2e-10
+VISIT_SECONDS, PROJECTION_SECONDS, ENTRY_SECONDS = 3e-6, 25e-6, 2e-10
 
-Dot = Callable[[Iterate, Iterate], Any]
+Dot = Callable[[FloatIterate, FloatIterate], Any]
 
 # The usual ways to sum a score. Which was used matters only where rounding breaks a tie.
 DOTS: tuple[Dot, ...] = (
@@ -31,11 +32,14 @@ DOTS: tuple[Dot, ...] = (
 )
 
 
-def replays(program: Program, trace: Trace, arithmetic: Arithmetic, work: Work) -> Iterator[Run]:
+def replays(
+    program: Program, trace: Trace, arithmetic: Arithmetic, work: Work
+) -> Iterator[LegalRun]:
     """Runs that print as more or less of the trace; none where the method is not that simple."""
     rows, case = program.rows, (program, trace, arithmetic, work)
     if program.deviation or rows.rows_per_item > 1 or not all(rows.items):
         return
+    work.spend(VISIT_SECONDS * len(rows.items) + 50 * ENTRY_SECONDS * rows.A.size)
     if arithmetic.precision is None and not _floats_are_exact(program, trace):
         return
     if may_overflow(program, arithmetic.precision or FLOAT64, 2 * trace.largest):
@@ -71,26 +75,26 @@ class _ConstantSteps(FloatLoop):
         rows, size = program.rows, program.model.step_bound
         self.A, self.b = rows.A.astype(self.kind), rows.b.astype(self.kind)
         self.moves = approximate([size]).astype(self.kind) * self.A
-        self.updates = [Update((side,), 1, size) for side in range(len(self.A))]
+        self.update = cache(lambda side: RowUpdate((side,), 1, size))
 
 
 class _NearestRows(_ConstantSteps):
     """In any order: takes for each line the step that is nearest to the move printed."""
 
-    def blocks(self, x: Iterate) -> Iterator[Block]:
+    def blocks(self, x: FloatIterate) -> Iterator[LineBlock]:
         moves = np.vstack([self.moves, np.zeros_like(x)])  # the last is no update
-        lines: list[tuple[Update, ...]] = [*((update,) for update in self.updates), ()]
+        line = cache(lambda side: (self.update(side),) if side < len(self.A) else ())
         for part in self.parts():
             seen = np.diff(self.trace.values[part.start - 1 : part.stop], axis=0)
             sides = self._nearest(seen, moves.astype(np.float64))
             iterates = np.add.accumulate(np.vstack([x, moves[sides]]))  # one addition at a time
             legal = self._violated(sides, iterates)
-            yield iterates[1 : legal + 1], [lines[side] for side in sides[:legal].tolist()]
+            yield iterates[1 : legal + 1], list(map(line, sides[:legal].tolist()))
             if legal < len(sides):
                 return
             x = iterates[-1]
 
-    def _nearest(self, seen: Iterate, moves: Iterate) -> Indices:
+    def _nearest(self, seen: FloatIterate, moves: FloatIterate) -> Indices:
         halved_squares, height = (moves * moves).sum(axis=1) / 2, 16 + SCORES_AT_ONCE // len(moves)
         chosen = []
         for some in np.split(seen, range(height, len(seen), height)):
@@ -98,7 +102,7 @@ class _NearestRows(_ConstantSteps):
             chosen.append((some @ moves.T - halved_squares).argmax(axis=1))
         return np.concatenate(chosen)
 
-    def _violated(self, sides: Indices, iterates: Iterate) -> int:
+    def _violated(self, sides: Indices, iterates: FloatIterate) -> int:
         """How many of these sides in a row a program can find violated."""
         places = np.flatnonzero(sides < len(self.A))
         used = sides[places]
@@ -121,19 +125,19 @@ class _Perceptron(_ConstantSteps):
         self.dot = dot
         return self
 
-    def blocks(self, x: Iterate) -> Iterator[Block]:
+    def blocks(self, x: FloatIterate) -> Iterator[LineBlock]:
         return self.gathered(self._lines(x))
 
-    def _lines(self, x: Iterate) -> Iterator[Line]:
+    def _lines(self, x: FloatIterate) -> Iterator[LoggedLine]:
         strict_rows, dot = self.program.rows.strict.tolist(), self.dot
-        rows = list(zip(self.A, self.b, strict_rows, self.moves, self.updates))
+        rows = list(zip(self.A, self.b, strict_rows, self.moves))
         per_line, made, last = self.program.visits_per_line, [], 0
         for number, item in enumerate(self._items(), 1):
-            a, b, strict, move, update = rows[item]
+            a, b, strict, move = rows[item]
             score = dot(a, x)
             if score < b or (strict and score == b):
                 x = x + move
-                made.append(update)
+                made.append(self.update(item))
             if number % per_line == 0 if per_line else made:
                 yield x, tuple(made)
                 made, last = [], number
@@ -164,10 +168,10 @@ class _Projections(FloatLoop):
         self.gains = relaxation / (self.A * self.A).sum(axis=1)
         self.sensitivities = self.steps.sum_error * relaxation / rows.norms[self.sides]
 
-    def blocks(self, x: Iterate) -> Iterator[Block]:
+    def blocks(self, x: FloatIterate) -> Iterator[LineBlock]:
         return self.gathered(self._lines(x))
 
-    def _lines(self, x: Iterate) -> Iterator[Line]:
+    def _lines(self, x: FloatIterate) -> Iterator[LoggedLine]:
         program, numbers = self.program, count()
         most = program.visits_per_line or 2 * program.visits_per_epoch
         for values in self.trace.values[1:]:
@@ -191,7 +195,7 @@ class _Projections(FloatLoop):
             x = printed
             yield x, tuple(made)
 
-    def _visit(self, x: Iterate, items: Indices) -> tuple[Iterate, Update, float]:
+    def _visit(self, x: FloatIterate, items: Indices) -> tuple[FloatIterate, RowUpdate, float]:
         """The next iterate, and a part of what `steps` allows for the update."""
         self.work.spend(PROJECTION_SECONDS + 20 * ENTRY_SECONDS * len(items) * len(x))
         residuals = self.b[items] - self.A[items] @ x
@@ -202,4 +206,4 @@ class _Projections(FloatLoop):
         allowance += len(used) * self.precision.gamma(2) * np.sqrt(x @ x)
         move = (self.gains[used] * residuals[due] / size) @ A
         allowance += self.precision.gamma(2 * len(x) + 8) * np.sqrt(move @ move)
-        return x + move, Update(tuple(self.sides[used].tolist()), size), float(allowance)
+        return x + move, RowUpdate(tuple(self.sides[used].tolist()), size), float(allowance)

@@ -12,18 +12,17 @@ import numpy as np
 from gmpy2 import mpq
 from numpy.typing import NDArray
 
-from exactbound.auditing.enclosures import Enclosure
-from exactbound.auditing.precision import LARGEST, TINY, FloatArray, approximate
+from exactbound.auditing.enclosures import IterateSet
+from exactbound.auditing.precision import LARGEST, TINY, approximate
 from exactbound.exact.numbers import Vector
+from exactbound.matrix.doubles import Doubles, Indices
 from exactbound.support.budget import watched
 from exactbound.system import System
-
-Indices = NDArray[np.intp]
 
 MARGIN = 2.0**-30
 
 
-class Rows:
+class ScreenedRows:
     """A visit looks at one *item*: a row or, in Kesler's system, all the rows of one point."""
 
     def __init__(self, system: System) -> None:
@@ -39,6 +38,11 @@ class Rows:
     def item_of(self, side: int) -> int:
         return self.sides[side].row // self.rows_per_item
 
+    @cached_property
+    def sides_by_item(self) -> Indices | None:
+        """`items` as a table, if all have equally many sides."""
+        return np.array(self.items) if self.sides and len(set(map(len, self.items))) == 1 else None
+
     def _a(self, side: int) -> Vector:
         return self.sides[side].a
 
@@ -46,7 +50,7 @@ class Rows:
         return self.sides[side].norm_squared
 
     @cached_property
-    def A(self) -> FloatArray:
+    def A(self) -> Doubles:
         """The nearest floats; NaN for a row with an entry too large or too small to have one."""
         system = self.system
         floats = system.matrix.doubles(system.denominators)
@@ -62,7 +66,7 @@ class Rows:
         return floats
 
     @cached_property
-    def b(self) -> FloatArray:
+    def b(self) -> Doubles:
         return approximate(side.b for side in self.sides)
 
     @cached_property
@@ -70,29 +74,40 @@ class Rows:
         return np.array([side.strict for side in self.sides], bool)
 
     @cached_property
-    def sizes(self) -> FloatArray:
+    def sizes(self) -> Doubles:
         return abs(self.A)
 
     @cached_property
-    def norms(self) -> FloatArray:
-        norms: FloatArray = np.linalg.norm(self.A, axis=1)
+    def norms(self) -> Doubles:
+        norms: Doubles = np.linalg.norm(self.A, axis=1)
         return np.where(norms > 1 / LARGEST, norms, nan)
 
     def slack_range(
-        self, sides: slice | Indices, enclosure: Enclosure, error: float, floor: float
-    ) -> tuple[FloatArray, FloatArray]:
-        """Bounds on a·x − b as a program finds it, whose relative error is at most `error`.
-
-        `floor` is the magnitude below which that program's numbers underflow.
-        """
-        tolerance, floor = error + MARGIN, floor + TINY
-        blur = enclosure.float_widths * (1 + MARGIN) + tolerance * (enclosure.magnitudes + floor)
+        self, sides: slice | Indices, enclosure: IterateSet, error: float, floor: float
+    ) -> tuple[Doubles, Doubles]:
+        """Bounds on a·x − b as a program finds it."""
         slacks = self.A[sides] @ enclosure.float_centre - self.b[sides]
-        margins = self.sizes[sides] @ blur + tolerance * abs(self.b[sides])
-        margins += floor * (len(blur) + enclosure.magnitudes.sum())
+        margins = self.margins(sides, enclosure.float_widths, enclosure.magnitudes, error, floor)
         return slacks - margins, slacks + margins
 
-    def along(self, move: FloatArray, blur: FloatArray, size: float | None) -> Indices:
+    def margins(
+        self,
+        sides: slice | Indices,
+        widths: Doubles,
+        magnitudes: Doubles,
+        error: float,
+        floor: float,
+    ) -> Doubles:
+        """How far a program's a·x − b can be from ours, if its x is within `widths` of ours.
+
+        Its relative error is at most `error`, and its numbers underflow below `floor`.
+        """
+        tolerance, floor = error + MARGIN, floor + TINY
+        blur = widths * (1 + MARGIN) + tolerance * (magnitudes + floor)
+        margins = np.vecdot(self.sizes[sides], blur) + tolerance * abs(self.b[sides])
+        return np.asarray(margins + floor * (1 + magnitudes).sum(axis=-1))
+
+    def along(self, move: Doubles, blur: Doubles, size: float | None) -> Indices:
         """The sides of which a multiple may be within `blur` of the move, the nearest first.
 
         The multiple is `size`, or else any that is not negative. `blur` must include the margin.
@@ -111,6 +126,6 @@ class Rows:
         return found[np.argsort(-(self.A[found] @ move) / self.norms[found], kind="stable")]
 
 
-def _quotients(row: Vector) -> FloatArray:
+def _quotients(row: Vector) -> Doubles:
     floats = approximate(row)
     return floats if np.count_nonzero(floats) == sum(map(bool, row)) else floats * nan

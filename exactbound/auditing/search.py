@@ -13,10 +13,10 @@ from typing import NamedTuple
 from gmpy2 import mpq
 
 from exactbound.auditing.arithmetic import Arithmetic
-from exactbound.auditing.enclosures import Box, Enclosure
-from exactbound.auditing.lines import Chain, Outcome, TooManyBranches, successors, unchained
+from exactbound.auditing.enclosures import AxisBox, IterateSet
+from exactbound.auditing.lines import SharedList, Successor, TooManyBranches, successors, unchained
 from exactbound.auditing.precision import ZERO, approximate, upper
-from exactbound.auditing.program import Program, Update
+from exactbound.auditing.program import Program, RowUpdate
 from exactbound.auditing.steps import Steps
 from exactbound.auditing.trace import Trace
 from exactbound.errors import NotDecided
@@ -30,7 +30,7 @@ MEET_SECONDS = 4e-6, 10e-6  # nominal, for each coordinate and then for the call
 
 
 @dataclass(frozen=True)
-class Run:
+class LegalRun:
     """A run from `start` that prints as the first lines of a trace, with the updates of each.
 
     `start` is None if not even the first line was matched. `cause` says what stopped the search
@@ -40,7 +40,7 @@ class Run:
     program: Program
     arithmetic: Arithmetic
     start: Vector | None = None
-    updates: Sequence[tuple[Update, ...]] = ()
+    updates: Sequence[tuple[RowUpdate, ...]] = ()
     cause: str | None = None
 
     @property
@@ -51,32 +51,32 @@ class Run:
 class Branch(NamedTuple):
     """An enclosure at some line, and the chain of outcomes of one way to it."""
 
-    state: Outcome
-    history: Chain = None
+    state: Successor
+    history: SharedList = None
 
 
-class Refutation(NamedTuple):
+class TraceRefutation(NamedTuple):
     """No run prints as the lines up to `step`. `before` holds some that got to the one before."""
 
     step: int
     arithmetic: Arithmetic
-    before: Outcome | None
+    before: Successor | None
 
 
 def _pay(steps: Steps) -> None:
     steps.work.spend(MEET_SECONDS[0] * steps.dimension + MEET_SECONDS[1])
 
 
-def beginning(steps: Steps, box: Box) -> Enclosure | None:
+def beginning(steps: Steps, box: AxisBox) -> IterateSet | None:
     """The starts that the program allows within the box of the first line."""
     if steps.program.free_start:
         return steps.shape.around(box)
     start, precision = steps.model.start, steps.precision
     widths = (ZERO,) * len(start)
     if precision and not precision.holds(start):
-        errors = precision.gamma(2) * abs(approximate(start)) + precision.least
+        errors = precision.gamma(2) * abs(approximate(start)) + precision.smallest
         widths = tuple(map(upper, errors.tolist()))
-    found = Box(start, widths).meet(box)
+    found = AxisBox(start, widths).meet(box)
     return found and steps.shape.around(found)
 
 
@@ -86,29 +86,31 @@ def exhibit(
     arithmetic: Arithmetic,
     work: Work,
     guide: Sequence[Vector] | None = None,
-) -> Run:
+) -> LegalRun:
     """The longest run found by a depth-first search, which may be told the iterates to aim at."""
     steps = Steps(program, arithmetic.precision, work, exhibiting=True)
 
-    def target(step: int) -> Box:
+    def target(step: int) -> AxisBox:
         box = arithmetic.box(trace, step)
-        return Box.point(box.nearest(guide[step])) if guide and step < len(guide) else box
+        return AxisBox.point(box.nearest(guide[step])) if guide and step < len(guide) else box
 
-    def points(state: Outcome, box: Box) -> Iterator[Outcome]:
+    def points(state: Successor, box: AxisBox) -> Iterator[Successor]:
         with suppress(TooManyBranches):
             for enclosure, visit, updates in successors(steps, state, box):
                 _pay(steps)
                 if enclosure.touches(box):
-                    yield Outcome(steps.shape.point(box.nearest(enclosure.centre)), visit, updates)
+                    yield Successor(
+                        steps.shape.point(box.nearest(enclosure.centre)), visit, updates
+                    )
 
     start, longest, reached, backtracks = None, None, 0, 0
     try:
         if not (first := beginning(steps, target(0))):
-            return Run(program, arithmetic)
+            return LegalRun(program, arithmetic)
         start = target(0).nearest(first.centre)
-        frames: deque[tuple[int, Chain, Iterator[Outcome]]] = deque(maxlen=BACKTRACK_LINES)
+        frames: deque[tuple[int, SharedList, Iterator[Successor]]] = deque(maxlen=BACKTRACK_LINES)
         if trace.steps:
-            frames.append((1, None, points(Outcome(steps.shape.point(start), 0), target(1))))
+            frames.append((1, None, points(Successor(steps.shape.point(start), 0), target(1))))
         while frames and reached < trace.steps and backtracks < MOST_BACKTRACKS:
             step, history, choices = frames[-1]
             if (state := next(choices, None)) is None:
@@ -121,18 +123,18 @@ def exhibit(
             if step < trace.steps:
                 frames.append((step + 1, history, points(state, target(step + 1))))
     except NotDecided as limit:
-        return Run(program, arithmetic, start, unchained(longest), str(limit))
-    return Run(program, arithmetic, start, unchained(longest))
+        return LegalRun(program, arithmetic, start, unchained(longest), str(limit))
+    return LegalRun(program, arithmetic, start, unchained(longest))
 
 
 def refute(
     program: Program, trace: Trace, arithmetic: Arithmetic, work: Work, first: int = 0
-) -> Refutation | None:
+) -> TraceRefutation | None:
     """Prove that no run prints as the trace, by its lines from `first` on."""
     steps, before = Steps(program, arithmetic.precision, work), None
     for step, branches in enumerate(enclose(steps, trace, arithmetic, first), first):
         if not branches:
-            return Refutation(step, arithmetic, before)
+            return TraceRefutation(step, arithmetic, before)
         before = branches[0].state
     return None
 
@@ -145,7 +147,7 @@ def enclose(
     if first:
         branches = [Branch(as_printed(steps, box, first))]
     else:
-        branches = [Branch(Outcome(start, 0))] if (start := beginning(steps, box)) else []
+        branches = [Branch(Successor(start, 0))] if (start := beginning(steps, box)) else []
     yield branches
     for step in range(first + 1, trace.steps + 1):
         if not branches:
@@ -158,13 +160,13 @@ def enclose(
         yield branches
 
 
-def as_printed(steps: Steps, box: Box, step: int) -> Outcome:
+def as_printed(steps: Steps, box: AxisBox, step: int) -> Successor:
     """What one line says by itself."""
     visits = steps.program.visits_per_line
-    return Outcome(steps.shape.around(box), None if visits is None else step * visits)
+    return Successor(steps.shape.around(box), None if visits is None else step * visits)
 
 
-def _next_line(steps: Steps, branches: list[Branch], box: Box, remember: bool) -> list[Branch]:
+def _next_line(steps: Steps, branches: list[Branch], box: AxisBox, remember: bool) -> list[Branch]:
     found: list[Branch] = []
     for state, history in branches:
         for outcome in successors(steps, state, box):
@@ -186,7 +188,7 @@ def _add(branches: list[Branch], new: Branch) -> None:
     branches.append(new)
 
 
-def exact_move(program: Program, updates: Sequence[Update]) -> Vector:
+def exact_move(program: Program, updates: Sequence[RowUpdate]) -> Vector:
     """The sum of updates whose sizes are known."""
     move = [ZERO] * len(program.model.start)
     for sides, count, eta in updates:

@@ -9,20 +9,20 @@ from exactbound.exact.rounding import to_digits
 SIMPLE_DENOMINATOR = 1_000
 
 
-def plainest(least: mpq, most: mpq) -> mpq:
+def plainest(shortest: mpq, longest: mpq) -> mpq:
     """A short decimal or a simple fraction in an interval of sizes.
 
     >>> print(plainest(mpq("0.0369"), mpq("0.0372")), plainest(mpq("0.33333"), mpq("0.33334")))
     37/1000 1/3
     """
-    if least == most:
-        return most
-    middle = (least + most) / 2
-    for size in (to_digits(most, "down", 1), to_digits(most, "down", 2), _simple(middle)):
-        if least <= size <= most:
+    if shortest == longest:
+        return longest
+    middle = (shortest + longest) / 2
+    for size in (to_digits(longest, "down", 1), to_digits(longest, "down", 2), _simple(middle)):
+        if shortest <= size <= longest:
             return size
     digits = 4
-    while not least <= (size := to_digits(middle, "down", digits)):
+    while not shortest <= (size := to_digits(middle, "down", digits)):
         digits *= 2
     return size
 

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import tee
 from operator import add, sub
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.auditing.arithmetic import Possibilities
 from exactbound.auditing.faults import Event
 from exactbound.auditing.precision import approximate
 from exactbound.auditing.program import Deviation, Logged, Program
-from exactbound.auditing.rows import Rows
+from exactbound.auditing.rows import ScreenedRows
+from exactbound.auditing.search import LegalRun
 from exactbound.auditing.sizes import roundings
 from exactbound.auditing.trace import Trace
 from exactbound.auditing.verdict import Audit, likely_sizes
@@ -68,26 +69,35 @@ class _Suspect(NamedTuple):
 
 
 def probable_slip(audit: Audit, fault: Event, work: Work) -> Slip | None:
+    """Every slip gets the cheap test before any gets the thorough one."""
     trace = audit.trace.through(fault.step + STEPS_PAST)
+    if fault.step > trace.steps:
+        return None
+    rounds = zip(
+        (Audit.replayed_runs, Audit.searched_runs), tee(_suspects(audit.program, trace, fault))
+    )
+    possible = replace(audit.possible, trace=trace)
     with suppress(NotDecided):
-        for name, description, program, lines in _suspects(audit.program, trace, fault):
-            if fault.step <= trace.steps and _explains(program, lines, audit.possible, work):
-                return Slip(name, description, trace.steps)
+        for runs, suspects in rounds:
+            for name, description, program, lines in suspects:
+                work.budget.check()
+                attempt = Audit(program, lines, possible, work.share(SLIP_SHARE))
+                too_soon = name == "order" and runs is Audit.replayed_runs
+                if not too_soon and _any_complete(runs(attempt), lines):
+                    return Slip(name, description, trace.steps)
     return None
 
 
-def _explains(program: Program, trace: Trace, possible: Possibilities, work: Work) -> bool:
-    work.budget.check()
-    attempt = Audit(program, trace, replace(possible, trace=trace), work.share(SLIP_SHARE))
+def _any_complete(runs: Iterator[LegalRun], trace: Trace) -> bool:
     with suppress(NotDecided):
-        return any(run.reached == trace.steps for run in attempt.quick_runs())
+        return any(run.reached == trace.steps for run in runs)
     return False
 
 
 def _suspects(program: Program, trace: Trace, fault: Event) -> Iterator[_Suspect]:
     """The most particular first, since a vaguer slip may explain the same trace."""
     for name, description, changed in _other_systems(program):
-        yield _Suspect(name, description, replace(program, rows=Rows(changed)), trace)
+        yield _Suspect(name, description, replace(program, rows=ScreenedRows(changed)), trace)
     yield from _other_layouts(program, trace)
     for name, description, deviation in _deviations(program, trace):
         yield _Suspect(name, description, replace(program, deviation=deviation), trace)

@@ -25,13 +25,14 @@ from typing import NamedTuple
 import numpy as np
 from gmpy2 import mpq
 
-from exactbound.auditing.enclosures import Ball, Box, Enclosure
-from exactbound.auditing.precision import LARGEST, ZERO, FloatArray, Precision, approximate, upper
-from exactbound.auditing.program import Deviation, Program, Update
+from exactbound.auditing.enclosures import AxisBox, Ball, IterateSet
+from exactbound.auditing.precision import LARGEST, ZERO, Precision, approximate, upper
+from exactbound.auditing.program import Deviation, Program, RowUpdate
 from exactbound.auditing.sizes import plainest
 from exactbound.exact.linear import dot, moved
 from exactbound.exact.numbers import Vector
 from exactbound.exact.rounding import shorten
+from exactbound.matrix.doubles import Doubles, Indices
 from exactbound.support.budget import Work
 from exactbound.system import is_violated
 
@@ -78,21 +79,21 @@ class Steps:
         self.deviation = program.deviation or Deviation()
         self.dimension = len(self.model.start)
         self.sum_error = precision.gamma(self.dimension + 3) if precision else 0.0
-        self.floor = precision.least_normal if precision else 0.0
-        self.shape: type[Enclosure] = Ball if self.model.kind == "projection" else Box
+        self.floor = precision.smallest_normal if precision else 0.0
+        self.shape: type[IterateSet] = Ball if self.model.kind == "projection" else AxisBox
         self._full_step = cache(self._full_step_of)
-        self._sizes = cache(self._sizes_of)
+        self._sizes = cache(self.row_sizes)
 
-    def _pay(self, seconds: tuple[float, float], enclosure: Enclosure) -> None:
+    def _pay(self, seconds: tuple[float, float], enclosure: IterateSet) -> None:
         length = 1 + enclosure.centre[0].denominator.bit_length() / 1000
         self.work.spend(seconds[0] * self.dimension * length + seconds[1])
 
-    def _sizes_of(self, side: int) -> FloatArray:
+    def row_sizes(self, side: int | Indices) -> Doubles:
         """|a|, raised so that relative errors cover the underflow of its entries."""
         sizes = self.rows.sizes[side]
         return np.where(sizes == 0, 0, sizes + self.floor)
 
-    def slack(self, side: int, enclosure: Enclosure) -> Slack:
+    def slack(self, side: int, enclosure: IterateSet) -> Slack:
         self._pay(TEST_SECONDS, enclosure)
         a, b, strict = self.rows.a(side), self.rows.sides[side].b, self.rows.sides[side].strict
         score = dot(a, enclosure.centre)
@@ -102,13 +103,15 @@ class Steps:
             error = ZERO
         return Slack(value, enclosure.spread(a) + error, side, strict)
 
-    def _slack_error(self, side: int, enclosure: Enclosure) -> float:
+    def _slack_error(self, side: int, enclosure: IterateSet) -> float:
         if not self.precision:
             return 0.0
         size = self._sizes(side) @ enclosure.magnitudes + abs(self.rows.b[side])
-        return float(self.sum_error * (size + self.floor) + self.dimension * self.precision.least)
+        return float(
+            self.sum_error * (size + self.floor) + self.dimension * self.precision.smallest
+        )
 
-    def _sums_exactly(self, a: Vector, b: mpq, enclosure: Enclosure) -> bool:
+    def _sums_exactly(self, a: Vector, b: mpq, enclosure: IterateSet) -> bool:
         """Whether x is known, the data are floats, and every partial sum of a·x − b is one too."""
         if not (self.precision and enclosure.is_point):
             return False
@@ -118,9 +121,9 @@ class Steps:
             return False
         size = abs(b) + sum(abs(slope * entry) for slope, entry in pairs)
         finest = mpq(1, max(grains))
-        return size * mpq(self.precision.unit) <= finest >= mpq(self.precision.least)
+        return size * mpq(self.precision.unit) <= finest >= mpq(self.precision.smallest)
 
-    def decisions(self, item: int, enclosure: Enclosure) -> list[int | None]:
+    def decisions(self, item: int, enclosure: IterateSet) -> list[int | None]:
         """The sides that a look at an item can step on, and None if it can pass; likeliest first.
 
         Of a point's rivals, the one stepped on has the top score, which is the least slack.
@@ -128,19 +131,19 @@ class Steps:
         slacks = sorted(self.slack(side, enclosure) for side in self.rows.items[item])
         if self.deviation.on_every_row:
             return [slacks[0].side if slacks else None]
-        least = min((slack.value + slack.margin for slack in slacks), default=ZERO)
+        lowest = min((slack.value + slack.margin for slack in slacks), default=ZERO)
         chosen: list[int | None] = [
             slack.side
             for slack in slacks
-            if slack.may_be_violated and slack.value - slack.margin <= least
+            if slack.may_be_violated and slack.value - slack.margin <= lowest
         ]
         if all(slack.may_hold for slack in slacks):
             chosen.insert(0 if chosen and slacks[0].value > 0 else len(chosen), None)
         return chosen
 
     def visit(
-        self, items: Sequence[int], enclosure: Enclosure, target: Box
-    ) -> Iterator[tuple[Enclosure, Update | None]]:
+        self, items: Sequence[int], enclosure: IterateSet, target: AxisBox
+    ) -> Iterator[tuple[IterateSet, RowUpdate | None]]:
         """The outcomes of a visit. Only a step of free size looks at the `target` it must reach."""
         decisions = [self.decisions(item, enclosure) for item in items]
         if self.model.kind == "projection":
@@ -155,7 +158,7 @@ class Steps:
             elif outcome := self._free_step(sides[0], enclosure, target):
                 yield outcome
 
-    def _full_step_of(self, side: int) -> tuple[Vector, FloatArray, bool]:
+    def _full_step_of(self, side: int) -> tuple[Vector, Doubles, bool]:
         """Ua, its magnitudes, and whether the program holds U, a and Ua exactly."""
         a, size = self.rows.a(side), self.model.step_bound
         step = tuple(size * slope for slope in a)
@@ -163,8 +166,8 @@ class Steps:
         return step, (approximate([size]) + self.floor) * self._sizes(side), exact
 
     def _constant_step(
-        self, sides: tuple[int, ...], count: int, box: Enclosure
-    ) -> tuple[Enclosure, Update]:
+        self, sides: tuple[int, ...], count: int, box: IterateSet
+    ) -> tuple[IterateSet, RowUpdate]:
         move, sizes, exact = self._full_step(sides[0])
         for side in sides[1:]:
             step, more, _ = self._full_step(side)
@@ -175,28 +178,34 @@ class Steps:
         unrounded = exact and box.is_point and self._holds((*box.centre, *centre))
         errors = () if unrounded else self._errors(box, sizes, count)
         widths = tuple(map(add, box.widths, errors)) if errors else box.widths
-        return Box(centre, widths), Update(sides, count, self.model.step_bound)
+        return AxisBox(centre, widths), RowUpdate(sides, count, self.model.step_bound)
 
     def _holds(self, vector: Vector) -> bool:
         return self.precision is not None and self.precision.holds(vector)
 
-    def _moved(self, enclosure: Enclosure, move: Vector) -> Vector:
+    def _moved(self, enclosure: IterateSet, move: Vector) -> Vector:
         self._pay(STEP_SECONDS, enclosure)
         if self.deviation.moved:
             return self.deviation.moved(enclosure.centre, move)
         return tuple(map(add, enclosure.centre, move))
 
-    def _errors(self, enclosure: Enclosure, sizes: FloatArray, count: int = 1) -> Vector:
+    def _errors(self, enclosure: IterateSet, sizes: Doubles, count: int = 1) -> Vector:
         """The allowance for adding a move of these magnitudes; empty in exact arithmetic."""
-        if not (precision := self.precision):
+        if not self.precision:
             return ()
+        return tuple(map(upper, self.error_bounds(enclosure.magnitudes, sizes, count).tolist()))
+
+    def error_bounds(self, magnitudes: Doubles, sizes: Doubles, count: int = 1) -> Doubles:
+        """The same in floats, for iterates of these magnitudes."""
+        if not (precision := self.precision):
+            return np.zeros_like(sizes)
         sums = count + 2 * bool(self.deviation.moved)
-        errors = precision.gamma(count + 3) * sizes + count * precision.least
-        errors += precision.gamma(sums) * (enclosure.magnitudes + sizes)
-        return tuple(map(upper, np.where(sizes == 0, 0, self.share * errors).tolist()))
+        errors = precision.gamma(count + 3) * sizes + count * precision.smallest
+        errors += precision.gamma(sums) * (magnitudes + sizes)
+        return np.where(sizes == 0, 0, self.share * errors)
 
     def size_range(
-        self, side: int, enclosure: Enclosure, target: Box, limit: mpq | None = None
+        self, side: int, enclosure: IterateSet, target: AxisBox, limit: mpq | None = None
     ) -> tuple[mpq, mpq, Vector] | None:
         """The least and the most η in [0, limit] that can reach the target, and the allowance."""
         self._pay(STEP_SECONDS, enclosure)
@@ -208,44 +217,54 @@ class Steps:
         errors = self._errors(enclosure, sizes) or (ZERO,) * self.dimension
         gaps = map(sub, target.centre, enclosure.centre)
         blurs = map(add, map(add, target.widths, enclosure.widths), errors)
-        least, most = ZERO, limit
+        shortest, longest = ZERO, limit
         for slope, gap, blur in zip(self.rows.a(side), gaps, blurs):
             if slope:
                 low, high = sorted(((gap - blur) / slope, (gap + blur) / slope))
-                least, most = max(least, low), high if most is None else min(most, high)
-            if (not slope and abs(gap) > blur) or (most is not None and least > most):
+                shortest, longest = (
+                    max(shortest, low),
+                    high if longest is None else min(longest, high),
+                )
+            if (not slope and abs(gap) > blur) or (longest is not None and shortest > longest):
                 return None
-        return None if most is None else (least, most, errors)
+        return None if longest is None else (shortest, longest, errors)
 
-    def _longest(self, side: int, limit: mpq | None) -> FloatArray:
+    def _longest(self, side: int, limit: mpq | None) -> Doubles:
         return self._full_step(side)[1] if limit is not None else np.full(self.dimension, 1e300)
 
-    def _free_step(self, side: int, box: Enclosure, target: Box) -> tuple[Box, Update] | None:
+    def _free_step(
+        self, side: int, box: IterateSet, target: AxisBox
+    ) -> tuple[AxisBox, RowUpdate] | None:
         if not (found := self.size_range(side, box, target, self.model.step_bound)):
             return None
-        least, most, errors = found
+        shortest, longest, errors = found
         if self.exhibiting:
-            least = most = most if most == self.model.step_bound else plainest(least, most)
+            shortest = longest = (
+                longest if longest == self.model.step_bound else plainest(shortest, longest)
+            )
         else:
-            least, most = shorten(least, "down"), shorten(most, "up")
-        a, size = self.rows.a(side), (least + most) / 2
-        widths = moved(map(add, box.widths, errors), most - size, map(abs, a))
-        return Box(moved(box.centre, size, a), widths), Update((side,), 1, size)
+            shortest, longest = shorten(shortest, "down"), shorten(longest, "up")
+        a, size = self.rows.a(side), (shortest + longest) / 2
+        widths = moved(map(add, box.widths, errors), longest - size, map(abs, a))
+        return AxisBox(moved(box.centre, size, a), widths), RowUpdate((side,), 1, size)
 
     def _projections(
-        self, decisions: list[list[int | None]], ball: Enclosure
-    ) -> Iterator[tuple[Enclosure, Update | None]]:
+        self, decisions: list[list[int | None]], ball: IterateSet
+    ) -> Iterator[tuple[IterateSet, RowUpdate | None]]:
         """A projection is continuous in x, so its ball also covers a row that is passed over."""
         ways = 1 if self.rows.rows_per_item == 1 else None  # an equality's two sides are one map
         steps = [[side for side in each if side is not None][:ways] for each in decisions]
         if any(steps):
             for sides in product(*filter(None, steps)):
-                yield self._projection(sides, len(decisions), ball), Update(sides, len(decisions))
+                yield (
+                    self._projection(sides, len(decisions), ball),
+                    RowUpdate(sides, len(decisions)),
+                )
         passes = all(None in each for each in decisions)
         if passes and (self.program.logged == "update" or not any(steps)):
             yield ball, None
 
-    def _projection(self, sides: tuple[int, ...], count: int, ball: Enclosure) -> Ball:
+    def _projection(self, sides: tuple[int, ...], count: int, ball: IterateSet) -> Ball:
         move, error = (ZERO,) * self.dimension, 0.0
         for side in sides:
             self._pay(STEP_SECONDS, ball)
@@ -260,11 +279,13 @@ class Steps:
         return Ball.of(centre, ball.widths[0] + upper(error))
 
     def _projection_error(
-        self, precision: Precision, side: int, size: mpq, count: int, ball: Enclosure
+        self, precision: Precision, side: int, size: mpq, count: int, ball: IterateSet
     ) -> float:
         norm, relaxation = self.rows.norms[side], float(self.model.relaxation)
         length = abs(approximate([size])[0]) * norm + relaxation * ball.float_widths[0] / count
-        underflow = (self.dimension + 2) * precision.least * (1 + norm + (length / norm + 1) / norm)
+        underflow = (
+            (self.dimension + 2) * precision.smallest * (1 + norm + (length / norm + 1) / norm)
+        )
         of_slack = relaxation * self._slack_error(side, ball) / norm / count
         relative = precision.gamma(2 * self.dimension + count + 7)
         of_sum = precision.gamma(2) * (np.linalg.norm(ball.magnitudes) + count * length)

@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from exactbound.auditing.precision import FloatArray, PrecisionName, approximate
+from exactbound.auditing.precision import PrecisionName, approximate
 from exactbound.auditing.printing import value_of
 from exactbound.exact.numbers import Vector
+from exactbound.matrix.doubles import Doubles
 
 BLOCK_CELLS = 50_000
 _NOT_WHOLE = re.compile("[./e]")
@@ -25,11 +26,12 @@ class Trace:
     """
 
     name: str
-    values: FloatArray
+    values: Doubles
     texts: Sequence[str] | None = None
     lines: Sequence[int] | None = None
     precision: PrecisionName | None = None
     overflow: str | None = None
+    one_object: bool = False  # a list that holds the same array again and again
 
     @classmethod
     def written(cls, name: str, texts: Sequence[str]) -> "Trace":

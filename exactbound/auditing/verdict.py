@@ -14,7 +14,7 @@ from exactbound.auditing.faults import BROKEN_RULES, Event, diagnose
 from exactbound.auditing.guides import beam, steered
 from exactbound.auditing.program import Program
 from exactbound.auditing.replay import replays
-from exactbound.auditing.search import Refutation, Run, exhibit, refute
+from exactbound.auditing.search import LegalRun, TraceRefutation, exhibit, refute
 from exactbound.auditing.sizes import roundings
 from exactbound.auditing.steps import may_overflow
 from exactbound.auditing.trace import Trace
@@ -27,14 +27,14 @@ ATTEMPT_SHARE = 0.7  # of the work that is left
 
 
 @dataclass(frozen=True)
-class Verdict:
+class AuditVerdict:
     """`run` is the longest exhibited. `fault` is proved, unless `holds` is None.
 
     Then it is the fault that the trace has if printing lost nothing, and `cause` may name a limit.
     """
 
     holds: bool | None
-    run: Run
+    run: LegalRun
     fault: Event | None = None
     cause: str | None = None
 
@@ -50,11 +50,11 @@ class Audit:
     possible: Possibilities
     work: Work
 
-    def verdict(self) -> Verdict:
+    def verdict(self) -> AuditVerdict:
         first = next(self.possible.particular())
-        best, cause = Run(self.program, first), None
+        best, cause = LegalRun(self.program, first), None
         try:
-            for run in chain(self.quick_runs(), self._beam_runs()):
+            for run in chain(self.replayed_runs(), self.searched_runs(), self._beam_runs()):
                 cause = cause or run.cause
                 if run.reached == self.trace.steps:
                     return self._complete(run)
@@ -69,15 +69,17 @@ class Audit:
                 if run.reached == self.trace.steps:
                     return self._complete(run)
                 best = max(best, run, key=lambda each: each.reached)
-            return Verdict(None, best, self._fault_as_written, cause)
+            return AuditVerdict(None, best, self._fault_as_written, cause)
         except NotDecided as limit:
-            return Verdict(None, best, None, str(limit))
+            return AuditVerdict(None, best, None, str(limit))
 
-    def quick_runs(self) -> Iterator[Run]:
-        """Attempts at a run that soon fail if they do. Each prints as a first part of the trace."""
+    def replayed_runs(self) -> Iterator[LegalRun]:
+        """Attempts in floating point. Like all the others, each prints as a part of the trace."""
         for arithmetic in self.possible.particular():
             for program in self._replayed_programs():
                 yield from replays(program, self.trace, arithmetic, self._attempt())
+
+    def searched_runs(self) -> Iterator[LegalRun]:
         for arithmetic in self.possible.particular():
             if not (arithmetic.printing and self.program.model.kind == "bounded"):
                 yield exhibit(self.program, self.trace, arithmetic, self._attempt())
@@ -85,7 +87,7 @@ class Audit:
             for program in self._particular_programs():
                 yield exhibit(program, self.trace, arithmetic, self._attempt())
 
-    def _beam_runs(self) -> Iterator[Run]:
+    def _beam_runs(self) -> Iterator[LegalRun]:
         if self.program.order == "any" and self.program.single_steps:
             for arithmetic in self._rounded():
                 for program in self._sized_programs():
@@ -126,7 +128,7 @@ class Audit:
                 yield replace(program, order="cyclic", logged="visit")
                 yield replace(program, order="most-violated", logged="update")
 
-    def _by_beam(self, program: Program, arithmetic: Arithmetic) -> Iterator[Run]:
+    def _by_beam(self, program: Program, arithmetic: Arithmetic) -> Iterator[LegalRun]:
         with suppress(NotDecided):
             for width in BEAM_WIDTHS:
                 guide, narrowed = beam(program, self.trace, arithmetic, self._attempt(), width)
@@ -135,7 +137,7 @@ class Audit:
                 if not narrowed:
                     return
 
-    def _guided_runs(self) -> Iterator[Run]:
+    def _guided_runs(self) -> Iterator[LegalRun]:
         """The slow attempts, which are worth making only for a trace that is not refuted."""
         for arithmetic in self._rounded():
             for program in self._constant_programs():
@@ -159,7 +161,7 @@ class Audit:
             return event if event.finding in BROKEN_RULES else None
         return None
 
-    def _refuted(self, trace: Trace, first: int) -> Refutation | None:
+    def _refuted(self, trace: Trace, first: int) -> TraceRefutation | None:
         found = []
         for arithmetic in self.possible.widest():
             if not (refutation := refute(self.program, trace, arithmetic, self.work, first)):
@@ -167,28 +169,28 @@ class Audit:
             found.append(refutation)
         return max(found, key=lambda refutation: refutation.step)
 
-    def _illegal(self, run: Run, refutation: Refutation) -> Verdict:
+    def _illegal(self, run: LegalRun, refutation: TraceRefutation) -> AuditVerdict:
         if run.reached >= refutation.step:
             raise AssertionError(f"step {refutation.step} was both exhibited and refuted")
-        return Verdict(False, run, diagnose(self.program, self.trace, refutation, self.work))
+        return AuditVerdict(False, run, diagnose(self.program, self.trace, refutation, self.work))
 
-    def _complete(self, run: Run) -> Verdict:
+    def _complete(self, run: LegalRun) -> AuditVerdict:
         """A run has been exhibited for every finite line."""
         program, trace = self.program, self.trace
         if trace.overflow is not None:
             if any(self._may_overflow(arithmetic) for arithmetic in self.possible.widest()):
-                return Verdict(None, run, cause="these numbers are large enough to overflow")
-            return Verdict(False, run, Event.plain(trace.steps + 1, "not finite"))
+                return AuditVerdict(None, run, cause="these numbers are large enough to overflow")
+            return AuditVerdict(False, run, Event.plain(trace.steps + 1, "not finite"))
         if run.updates and not any(run.updates) and program.order == "any" and _must_move(run):
-            return Verdict(None, run, cause="the trace never moves, though a row is violated")
+            return AuditVerdict(None, run, cause="the trace never moves, though a row is violated")
         # What is left free can hide a broken rule in a rounding that never happened.
         free = program.model.kind == "bounded" or program.free_start
         still = (trace.values == trace.values[0]).all()
         if run.arithmetic.printing and (free or still) and self._fault_as_written:
-            return Verdict(None, run, self._fault_as_written)
-        return Verdict(True, run)
+            return AuditVerdict(None, run, self._fault_as_written)
+        return AuditVerdict(True, run)
 
-    def options_to_settle(self, verdict: Verdict) -> Iterator[str]:
+    def options_to_settle(self, verdict: AuditVerdict) -> Iterator[str]:
         """What was left open, each part of which widens the search."""
         program, possible = self.program, self.possible
         if verdict.limited:
@@ -227,6 +229,6 @@ def likely_sizes(program: Program, trace: Trace) -> list[mpq]:
     return list(dict.fromkeys(roundings(estimate) + roundings(10 ** np.floor(np.log10(estimate)))))
 
 
-def _must_move(run: Run) -> bool:
+def _must_move(run: LegalRun) -> bool:
     model, x = run.program.model, run.start or ()
     return any(side.violated(x) and model.full_size(side, x) for side in run.program.rows.sides)

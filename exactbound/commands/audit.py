@@ -8,15 +8,15 @@ from typing import Any, Literal, Unpack
 import numpy as np
 
 from exactbound.auditing.arithmetic import Arithmetic, Possibilities
-from exactbound.auditing.drift import Drift, Rounding, effects_of_rounding, first_outside
+from exactbound.auditing.drift import ReplayDrift, Rounding, effects_of_rounding, first_outside
 from exactbound.auditing.faults import Event
 from exactbound.auditing.logs import Log, read_trace
 from exactbound.auditing.precision import PrecisionName
 from exactbound.auditing.program import Logged, Program
-from exactbound.auditing.search import Run
+from exactbound.auditing.search import LegalRun
 from exactbound.auditing.slips import Slip, probable_slip
 from exactbound.auditing.trace import Trace
-from exactbound.auditing.verdict import Audit, Verdict
+from exactbound.auditing.verdict import Audit, AuditVerdict
 from exactbound.bounds.base import Bound
 from exactbound.commands.accounts import audit as account
 from exactbound.commands.base import Options, Result, Source, system_and_model
@@ -33,7 +33,7 @@ from exactbound.support.budget import Budget, working
 from exactbound.support.keywords import public
 from exactbound.support.serialise import plain
 
-SLIP_SECONDS = 10.0
+SLIP_SECONDS = 6.0
 ON_DEMAND = ("rounding_decisions", "first_rounding_decision", "drift", "bound", "outside")
 
 
@@ -59,7 +59,7 @@ class AuditResult(Result, Answer):
     printed: str | None
     doubtful: bool
     model: StepModel = field(repr=False)
-    run: Run = field(repr=False)
+    run: LegalRun = field(repr=False)
     program: Program = field(repr=False)
     rule: Rule = field(repr=False)
     trace: Trace = field(repr=False)
@@ -80,7 +80,7 @@ class AuditResult(Result, Answer):
         return effects_of_rounding(self.run, self.trace, self.budget)
 
     @property
-    def drift(self) -> Drift:
+    def drift(self) -> ReplayDrift:
         """The trace less the exact replay of `run`."""
         return self._rounding.drift
 
@@ -165,7 +165,8 @@ def audit(
         with working("auditing", budget) as work:
             case = Audit(program, recorded, Possibilities(recorded, precision, printed), work)
             verdict = case.verdict()
-        _refuse_header(recorded, verdict, stated)
+        if not verdict.holds:
+            _refuse_misread(recorded, verdict, stated)
         slip = None
         if verdict.fault:
             with working("trying the usual slips", budget.at_most(SLIP_SECONDS)) as work:
@@ -183,12 +184,14 @@ def _labels_and_trace(given: tuple[Any, ...], y: Any, trace: Any) -> tuple[Label
     return values[0] if len(values) == 2 else None, values[-1]
 
 
-def _refuse_header(trace: Trace, verdict: Verdict, start_stated: bool) -> None:
-    """pandas heads columns that have no names 0,1,2…, which is x₀ only if a run begins so."""
+def _refuse_misread(trace: Trace, verdict: AuditVerdict, start_stated: bool) -> None:
+    """Two slips in keeping a log, for which the program should not be blamed."""
+    if trace.one_object and not trace.starts_at_origin:
+        raise InputError("every iterate of the trace is the same array: append w.copy(), not w")
+    # pandas heads columns that have no names 0,1,2…, which is x₀ only if a run begins so.
     first = trace.cells(0)
     counts = len(first) > 1 and first == list(map(str, range(len(first))))
-    stuck = verdict.run.reached < int(not start_stated) and not verdict.holds
-    if trace.lines and counts and stuck:
+    if trace.lines and counts and verdict.run.reached < int(not start_stated):
         raise InputError(
             f"{trace.name}: line {trace.lines[0]} could be x₀ or the names of the columns: "
             "delete it if it is a header, or else give it as --start"
@@ -196,7 +199,7 @@ def _refuse_header(trace: Trace, verdict: Verdict, start_stated: bool) -> None:
 
 
 def _result(
-    case: Audit, rule: Rule, verdict: Verdict, slip: Slip | None, budget: Budget
+    case: Audit, rule: Rule, verdict: AuditVerdict, slip: Slip | None, budget: Budget
 ) -> AuditResult:
     run, model = verdict.run, case.program.model
     precision, printing = run.arithmetic.precision, run.arithmetic.printing

@@ -90,3 +90,12 @@ def test_a_first_line_that_counts_its_columns(tmp_path):
         with pytest.raises(InputError, match="line 1 could be x₀ or the names"):
             audit(system, path, start=start)
     assert audit(system, path, start="0,1,2").illegal.step == 1
+
+
+def test_a_history_that_was_not_copied():
+    w, history = np.zeros(1), []
+    for _ in range(3):
+        history.append(w)
+        w += 1
+    with pytest.raises(InputError, match=r"w\.copy\(\)"):
+        audit(System([[1]], [9]), history, order="cyclic")

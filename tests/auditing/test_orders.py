@@ -89,6 +89,7 @@ def test_the_multiclass_perceptron_must_update_the_top_rival():
 
 
 def test_the_bound_is_that_of_the_order_only_if_the_order_is_checked():
-    system, start = decimal_data(0, 60, 12)[1], [[0] * 12]
+    system, start = decimal_data(0, 14, 3)[1], [[0] * 3]
     assert audit(system, start, order="cyclic").bound.method == "epochs"
     assert audit(system, start, step="constant").bound.method != "epochs"
+    assert audit(system, start, step="bounded", order="cyclic").bound.method != "epochs"
