@@ -13,7 +13,7 @@ from exactbound.readers.rows import Rows
 
 # What pandas and R call an index that has been saved and read again; then what people call one.
 _INDEX_NAMES = re.compile(r"unnamed: 0(\.\d+)?|row\.?names|\.\.\.1|#", re.I)
-_COUNTER_NAMES = re.compile(r"index|row|no\.?|nr\.?|obs", re.I)
+_COUNTER_NAMES = re.compile(r"index|level_0|row(id)?|(s[lr]?[. _]*)?no\.?|nr\.?|obs", re.I)
 _ID_NAMES = re.compile(r"(?i:(.*[ _.-])?id|id[ _.-].*)|.*[a-z]I[Dd]")
 _COORDINATES = re.compile(r"(i,j|rows?,col(umn)?s?),(?!k$|b$)\w+", re.I)
 
@@ -122,8 +122,10 @@ class Columns:
 
     def refuse_record_numbers(self, rows: Rows) -> None:
         """Ask about a feature whose values seem to number the rows."""
-        found = record_numbers(rows, first_leads=self._features[:1] == self._filled[:1])
-        if found is not None:
+        names = enumerate(self.names[j] for j in self._features)
+        counters = {place for place, name in names if _COUNTER_NAMES.fullmatch(name)}
+        first_leads = self._features[:1] == self._filled[:1]
+        if (found := record_numbers(rows, first_leads, counters)) is not None:
             raise self._identifier(
                 self._features[found], "holds whole numbers that seldom repeat, like record numbers"
             )

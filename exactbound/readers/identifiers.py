@@ -3,9 +3,10 @@
 Files are often sorted by class. Record numbers then separate the classes, whatever was measured,
 and so turn the verdict. They are whole numbers that nearly all differ, and in a way that
 measurements seldom do: in order, packed too tightly for chance, or long and in the first column.
+A small sample of them looks like any measurement, and then only its heading can give it away.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise
 from operator import floordiv, mod
 from statistics import median_low
@@ -24,8 +25,11 @@ LONG = 100_000
 Sortable = TypeVar("Sortable", int, str)
 
 
-def record_numbers(features: Rows, first_leads: bool) -> int | None:
-    """A column that seems to number the rows. `first_leads` if no column was before the first."""
+def record_numbers(features: Rows, first_leads: bool, counters: Container[int]) -> int | None:
+    """A column that seems to number the rows.
+
+    `first_leads` if no column was before the first. `counters` are headed `index` or the like.
+    """
     if features.matrix.width < 2:
         return None
     sample = range(min(len(features), SAMPLE_ROWS))
@@ -38,7 +42,8 @@ def record_numbers(features: Rows, first_leads: bool) -> int | None:
     ]
     for column, entries in _columns(features.matrix.take(sample), candidates):
         values = _varied_whole_numbers(entries, features.denominators, DISTINCT)
-        if values and _numbers_records(values, leads=first_leads and column == 0):
+        leads = first_leads and column == 0
+        if values and (column in counters or _numbers_records(values, leads)):
             return column
     return None
 

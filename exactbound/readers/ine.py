@@ -24,7 +24,9 @@ _LINEARITY = re.compile(
     r"(?<!\S)(?:linearity|equality|partial_enum)\b(?![ \t]*[a-z])((?:[\s,]+\d{1,18}(?![^\s,]))*)",
     re.I,
 )
-_KEYWORDS = re.compile(r"[HV]-representation|begin|end|hull|nonnegative|linearity|[\d,]+", re.I)
+_KEYWORDS = re.compile(
+    r"[HV]-representation|begin|end|hull|nonnegative|linearity|strict_inequality|[\d,]+", re.I
+)
 
 
 def recognises(file: File) -> bool:
@@ -33,7 +35,7 @@ def recognises(file: File) -> bool:
 
 def read(file: File, options: ReadOptions) -> System:
     text = _COMMENT.sub("", file.text)
-    if _lists_points(text):
+    if _lists_points(text, file.suffix):
         raise InputError("a V-representation lists points and rays; give an H-representation")
     if not (begin := _BEGIN.search(text)):
         raise InputError("no line says begin")
@@ -41,6 +43,8 @@ def read(file: File, options: ReadOptions) -> System:
         raise InputError("no line says end: the file is cut short")
     if again := _BEGIN.search(text, end.end()):
         raise InputError(f"line {_line(text, again.start())} begins a second matrix")
+    if _has_keyword(text, "strict_inequality"):
+        raise InputError("strict_inequality is not supported; a JSON instance can hold strict rows")
     rows, notes = _matrix(text, begin.end(), end.start())
     dimension = len(rows[0][0]) - 1
     equalities = _linearity(text, len(rows))
@@ -132,10 +136,13 @@ def _listed_rows(words: list[str], count: int) -> set[int]:
     return set(rows)
 
 
-def _lists_points(text: str) -> bool:
-    if re.search(r"(?<!\S)V-representation", text, re.I):
+def _lists_points(text: str, suffix: str) -> bool:
+    """Points go in .ext files, of which the older ones have no keyword to say so."""
+    if re.search(r"(?<!\S)V[- _]representation", text, re.I):
         return True
     stated = bool(re.search(r"(?<!\S)H-representation", text, re.I))
+    if suffix == ".ext" and not stated:
+        return True
     return _has_keyword(text, "hull", prose_is_safe=stated)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from gmpy2 import mpq
 
@@ -23,6 +24,11 @@ _NAME_LIST = re.compile(rf"\s*{NAME}(?:\s*,\s*{NAME})+\s*")
 # Not a decimal comma, nor one within a subscript.
 _SEPARATOR = re.compile(r";|(?:(?<!\d),|,(?!\d))(?![\w,]*[\]}])")
 _DIRECTIONS = {"<": "<", "<=": "<", "≤": "<", ">": ">", ">=": ">", "≥": ">"}
+# As in "(1) x < 2", "1. x < 2" and "x < 2 (1)", where the number would pass for a factor.
+_NUMBERING = re.compile(r"^(?:\(\d+\)|\d+\.)(?=\s+[^\s<>=≤≥*/])|(?<=[\w)]\s)\(\d+\)$")
+_TWO_FACTORS = re.compile(r"([^\W\d_][\d₀-₉]*)([^\W\d_][\d₀-₉]*)")
+_SUBSCRIPTED = re.compile(r"[^\W\d_]+[\[_{]+\d+[\]}]?")
+_SUBSCRIPT_MARKS = re.compile(r"[][_{}]")
 _TABLE_ROW = re.compile(r"[-+\d.,;\s]+$|[-+]?[\d.]+[\s,;]+[\d.]")
 
 
@@ -42,6 +48,7 @@ def read(file: File, options: ReadOptions) -> System:
     nonzeros = 0
     for line, text in _statements(file.text):
         with at(f"line {line}"):
+            _refuse_numbering(text)
             label = _LABEL.match(text)
             found = list(_rows(text[label.end() :].strip() if label else text, parser))
             for part, (difference, relation) in enumerate(found, 1):
@@ -64,6 +71,14 @@ def _statements(text: str) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(lines(text), 1):
         if statement := line.partition("#")[0].strip().rstrip(",;"):
             yield number, statement
+
+
+def _refuse_numbering(text: str) -> None:
+    if found := _NUMBERING.search(" ".join(text.split())):
+        raise InputError(
+            f"{quoted(found[0])} could be a factor or the inequality's number: "
+            "write * for a product, or put a name and a colon first"
+        )
 
 
 def _rows(text: str, parser: Parser) -> Iterator[tuple[Linear, str]]:
@@ -111,12 +126,19 @@ def _chain(terms: list[str], relations: list[str], parser: Parser) -> Iterator[t
 
 
 def _check_names(columns: dict[str, int], exponents: list[str]) -> None:
-    """Refuse the two ways in which a product can pass for something else."""
+    """Refuse a product that can pass for something else, and one variable spelt in two ways."""
     if not columns:
         raise InputError("it has no inequality with a variable")
     for number in exponents:
         if (name := re.split("[-+]", number.lstrip("0123456789."))[0]) in columns:
             raise InputError(f"{quoted(number)} could be a number or a multiple of {name}: use *")
+    spellings: dict[str, str] = {}
     for name in columns:
-        if len(name) == 2 and name[0] in columns and name[1] in columns:
-            raise InputError(f"{name} could be a variable or the product {name[0]}*{name[1]}")
+        factors = _TWO_FACTORS.fullmatch(name)
+        if factors and factors[1] in columns and factors[2] in columns:
+            raise InputError(f"{name} could be a variable or the product {factors[1]}*{factors[2]}")
+        plain = _SUBSCRIPT_MARKS.sub("", name) if _SUBSCRIPTED.fullmatch(name) else name
+        if (other := spellings.setdefault(normalize("NFKC", plain), name)) != name:
+            raise InputError(
+                f"{other} and {name} could be one variable: spell them alike, or apart"
+            )

@@ -49,6 +49,14 @@ def test_measurements_raise_none(read, column):
     assert read(table(column), label="kind").dimension == 3
 
 
+@pytest.mark.parametrize("name", ["index", "level_0", "rowid", "S.No"])
+def test_a_small_sample_of_record_numbers_is_known_by_its_heading(read, refusal, name):
+    sample = table(random.Random(2).sample(range(150), 30))
+    assert read(sample, label="kind").dimension == 3
+    assert "record numbers" in refusal(sample.replace("first", name), label="kind")
+    assert read(table([1, 2, 1, 2]).replace("first", name), label="kind").dimension == 3
+
+
 def test_the_rule_needs_no_header_and_no_file(refusal):
     rows = [[i * i % 7, i + 5, i % 2] for i in range(30)]
     assert "--ignore 2" in refusal("\n".join(",".join(map(str, row)) for row in rows), label=3)

@@ -43,6 +43,8 @@ def test_rows_past_the_declared_count_are_read_and_reported(read):
     ("text", "message"),
     [
         ("V-representation\n" + MATRIX, "V-representation"),
+        ("V representation\n" + MATRIX, "V-representation"),
+        (MATRIX + "strict_inequality 1 1\n", "strict_inequality is not supported"),
         (MATRIX + "hull\n", "V-representation"),
         ("linearity 2 1\n" + MATRIX, "line 1: linearity takes a count"),
         ("linearity 1 3\n" + MATRIX, "linearity names row 3"),
@@ -61,3 +63,8 @@ def test_rows_past_the_declared_count_are_read_and_reported(read):
 )
 def test_refusals(refusal, text, message):
     assert message in refusal(text, "input.ine")
+
+
+def test_a_file_of_extreme_points_must_say_if_it_holds_inequalities(read, refusal):
+    assert "V-representation" in refusal(MATRIX, "input.ext")
+    assert len(read("H-representation\n" + MATRIX, "input.ext")) == 2
