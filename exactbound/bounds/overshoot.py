@@ -25,7 +25,7 @@ class Overshoots(NamedTuple):
 
 def overshoots(problem: Problem) -> Overshoots:
     system, model, lines = problem.system, problem.model, problem.shared(lines_of)
-    stretch, growth = _reflection(model)
+    magnification, growth = _reflection(model)
     size = 0 if model.kind == "projection" else model.step_bound
     squares = []
     for members, norm in zip(watched(lines.members, "measuring the steps"), lines.norms):
@@ -35,7 +35,7 @@ def overshoots(problem: Problem) -> Overshoots:
             b = abs(system.b[row]) if system.relations[row] == "=" else system.b[row]
             if (landing := b + size * length) > 0:
                 largest = max(largest, landing * landing / length)
-        squares.append(largest * stretch)
+        squares.append(largest * magnification)
     return Overshoots(squares, growth)
 
 

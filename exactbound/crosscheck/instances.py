@@ -12,7 +12,7 @@ from gmpy2 import mpq
 from exactbound.errors import InputError, NotDecided, quoted
 from exactbound.exact.linear import moved, primitive, volume_squared
 from exactbound.exact.numbers import Floats, Vector, scaled
-from exactbound.exact.projectors import Direction, residual
+from exactbound.exact.projectors import Axis, residual
 from exactbound.support import arrays
 from exactbound.system import System
 
@@ -82,7 +82,7 @@ def _kappa_squared(system: System) -> mpq:
 
 
 def _projection(system: System, x: Vector) -> Vector:
-    basis: list[Direction] = []
+    basis: list[Axis] = []
     for row in system.numerators:
         if any(rest := residual(basis, row)):
             basis.append(primitive(scaled(rest)[0])[0])

@@ -76,11 +76,11 @@ def rational(value: Any, floats: Floats = "binary") -> mpq:
     raise InputError(f"{quoted(value)} is not a rational number")
 
 
-def whole_number(value: Any, name: str, least: int = 0) -> int:
+def whole_number(value: Any, name: str, minimum: int = 0) -> int:
     """Read a count, such as a number of steps; `1e6` will do."""
     number = rational(value)
-    if number.denominator != 1 or number < least:
-        raise InputError(f"{name} must be a whole number of at least {least}, not {number}")
+    if number.denominator != 1 or number < minimum:
+        raise InputError(f"{name} must be a whole number of at least {minimum}, not {number}")
     return int(number)
 
 

@@ -14,23 +14,23 @@ from gmpy2 import mpq
 from exactbound.exact.linear import dot, moved, norm_squared
 from exactbound.exact.numbers import Vector, scaled
 
-Direction = tuple[int, ...]
-Basis = Sequence[Direction]
+Axis = tuple[int, ...]
+OrthogonalBasis = Sequence[Axis]
 
 
-def rejected(v: Direction, w: Direction) -> Direction:
+def rejected(v: Axis, w: Axis) -> Axis:
     """The direction of the part of v that is orthogonal to w, or zero if they are parallel.
 
     >>> rejected((1, 0), (1, 1))
     (1, -1)
     """
     length, overlap = sum(map(mul, w, w)), sum(map(mul, v, w))
-    part = [length * own - overlap * other for own, other in zip(v, w)]
+    part = [length * x - overlap * y for x, y in zip(v, w)]
     divisor = gcd(*part) or 1
     return tuple([entry // divisor for entry in part])
 
 
-def residual(basis: Basis, x: Sequence[mpq | int]) -> Vector:
+def residual(basis: OrthogonalBasis, x: Sequence[mpq | int]) -> Vector:
     """x − πx, the projection of x on the orthogonal complement."""
     rest = tuple(map(mpq, x))
     for w in basis:
@@ -38,16 +38,16 @@ def residual(basis: Basis, x: Sequence[mpq | int]) -> Vector:
     return rest
 
 
-def projected_squared(basis: Basis, x: Sequence[mpq | int]) -> mpq:
+def projected_squared(basis: OrthogonalBasis, x: Sequence[mpq | int]) -> mpq:
     """|πx|²."""
     return mpq(sum(dot(w, x) ** 2 / norm_squared(w) for w in basis))
 
 
-def axes(dimension: int) -> list[Direction]:
+def axes(dimension: int) -> list[Axis]:
     return [tuple(int(i == j) for j in range(dimension)) for i in range(dimension)]
 
 
-def normal(basis: Basis, dimension: int) -> Direction:
+def normal(basis: OrthogonalBasis, dimension: int) -> Axis:
     """A vector orthogonal to the subspace; zero only if that is the whole space."""
     for i in range(min(len(basis) + 1, dimension)):
         rest = residual(basis, [int(i == j) for j in range(dimension)])
@@ -56,7 +56,7 @@ def normal(basis: Basis, dimension: int) -> Direction:
     return (0,) * dimension
 
 
-def projector(basis: Basis, frame: Basis) -> tuple[fmpz_mat, int]:
+def projector(basis: OrthogonalBasis, frame: OrthogonalBasis) -> tuple[fmpz_mat, int]:
     """The matrix of x ↦ |πx|² in the coordinates of `frame`, as integers over a denominator.
 
     On the axes it is the matrix of π itself.

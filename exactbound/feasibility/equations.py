@@ -21,6 +21,7 @@ from exactbound.support.budget import Work, watched
 
 # Up to this size the dense solver is as quick as looking for structure.
 SMALL = 30
+LONG_BITS = 100
 # An equation maps columns to coefficients, and this key to the negative of its right side.
 CONSTANT = -1
 
@@ -126,7 +127,15 @@ class _Elimination:
 def _solve_dense(square: IntegerMatrix, b: Sequence[mpq | int], work: Work) -> Vector:
     if not b:
         return ()
+    units = [1] * len(b)
+    if max(square.sizes).bit_length() > LONG_BITS:
+        # Floats of very different scales are long only by a power of two in each row or column.
+        square, contents = square.primitive()
+        b = list(map(mpq, b, contents))
+        columns, units = square.transposed().primitive()
+        square = columns.transposed()
     numerators, denominator = scaled(b)
     solution, common = solve_dense(square, fmpz_mat(len(b), 1, numerators), work)
     bottom = mpz(common) * denominator
-    return tuple(mpq(entry, bottom) for entry in watched(solution, "solving equations"))
+    entries = zip(watched(solution, "solving equations"), units)
+    return tuple(mpq(entry, bottom * unit) for entry, unit in entries)

@@ -10,7 +10,7 @@ from exactbound.matrix.doubles import CompressedRows, Doubles
 from exactbound.support.budget import SLICE_SECONDS, Work
 
 Flags = NDArray[np.bool_]
-Status = highspy.HighsModelStatus
+_ModelStatus = highspy.HighsModelStatus
 
 TOLERANCE = 1e-9
 
@@ -79,7 +79,7 @@ class LinearProgram:
         """Make at most so many iterations, and say whether they reached the optimum."""
         self._highs.setOptionValue("simplex_iteration_limit", limit)
         self._highs.run()
-        return self._highs.getModelStatus() == Status.kOptimal
+        return self._highs.getModelStatus() == _ModelStatus.kOptimal
 
     def solve(self, work: Work) -> bool:
         """Iterate to the end, and say whether that is the optimum. Raises `NotDecided` past `work`.
@@ -92,7 +92,10 @@ class LinearProgram:
             highs.setOptionValue("time_limit", highs.getRunTime() + work.budget.time_left())
             optimal = self.iterate(int(SLICE_SECONDS / cost) + 50)
             work.spend(cost * (self.iterations + 10))
-            if highs.getModelStatus() not in (Status.kIterationLimit, Status.kTimeLimit):
+            if highs.getModelStatus() not in (
+                _ModelStatus.kIterationLimit,
+                _ModelStatus.kTimeLimit,
+            ):
                 return optimal
 
     @property

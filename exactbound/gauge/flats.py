@@ -16,14 +16,14 @@ from gmpy2 import mpq
 from exactbound.errors import InputError, quoted
 from exactbound.exact.linear import primitive
 from exactbound.exact.numbers import Vector
-from exactbound.exact.projectors import Direction, axes, normal, projector, rejected
+from exactbound.exact.projectors import Axis, axes, normal, projector, rejected
 from exactbound.readers import Source, as_system
 from exactbound.support.budget import Budget, progress
 from exactbound.system import System
 from exactbound.volumes.lines import group_by_line
 
 # The lines outside a flat, as a bit mask for each direction that they have modulo the flat.
-_Classes = dict[Direction, int]
+_Classes = dict[Axis, int]
 
 
 class Cover(NamedTuple):
@@ -43,7 +43,7 @@ class Flat:
     """
 
     rows: tuple[int, ...]
-    basis: tuple[Direction, ...]
+    basis: tuple[Axis, ...]
     covers: list[Cover] = field(default_factory=list)
 
     @property
@@ -134,7 +134,7 @@ class Flats:
         )
 
     @cached_property
-    def frame(self) -> list[Direction]:
+    def frame(self) -> list[Axis]:
         """A basis of a space that holds span(A) and, if there is one, a normal to it.
 
         Every projector treats all the normals alike, so one stands for them all.
@@ -157,7 +157,7 @@ class Flats:
                         level[mask | members] = join, self._classes(classes, join)
                     self._cover(flat, level[mask | members][0], direction, members)
 
-    def _extend(self, flat: Flat, direction: Direction, mask: int) -> Flat:
+    def _extend(self, flat: Flat, direction: Axis, mask: int) -> Flat:
         rows = sorted(row for i in _bits(mask) for row in self._groups[i])
         self._all.append(Flat(tuple(rows), (*flat.basis, direction)))
         return self._all[-1]
@@ -174,7 +174,7 @@ class Flats:
             classes[rest] = classes.get(rest, 0) | members
         return classes
 
-    def _cover(self, flat: Flat, join: Flat, direction: Direction, members: int) -> None:
+    def _cover(self, flat: Flat, join: Flat, direction: Axis, members: int) -> None:
         length = sum(map(mul, direction, direction))
         for i in _bits(members):
             line = self._all[i + 1]

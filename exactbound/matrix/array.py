@@ -171,15 +171,15 @@ class ArrayMatrix(IntegerMatrix):
         # Both factors are cut into limbs so short that every partial sum is a whole number below
         # 2⁵³. Then no operation rounds, in whatever order BLAS does them.
         room, length = MANTISSA_BITS - self.width.bit_length(), max(self._largest.bit_length(), 1)
-        own_bits = length if length <= room - MIN_LIMB_BITS else room // 2
-        if not self.width or (own_bits < length and self.values.size <= FLINT_ENTRIES):
+        entry_bits = length if length <= room - MIN_LIMB_BITS else room // 2
+        if not self.width or (entry_bits < length and self.values.size <= FLINT_ENTRIES):
             return self._in_python.times(x)
-        x_bits = room - own_bits
+        x_bits = room - entry_bits
         limbs, products = _limbs(x, x_bits), []
         for block in self.blocks():
-            pieces = _array_limbs(block, own_bits, length)
+            pieces = _array_limbs(block, entry_bits, length)
             parts = ((piece @ limbs).astype(np.int64).astype(object).T for piece in pieces)
-            products += _joined((_joined(part, x_bits) for part in parts), own_bits).tolist()
+            products += _joined((_joined(part, x_bits) for part in parts), entry_bits).tolist()
         return products
 
     def machine_integers(self) -> MachineIntegers | None:

@@ -151,6 +151,11 @@ class IntegerMatrix(ABC):
             for row in self.stored_rows()
         ]
 
+    def primitive(self) -> tuple["IntegerMatrix", list[int]]:
+        """Each row over its content, and those divisors. A zero row has the divisor 1."""
+        divisors = [content or 1 for content in self.contents]
+        return self.divided(divisors), divisors
+
     def common_factors(self, denominators: Sequence[int]) -> list[int]:
         """The gcd of each row and its denominator."""
         return [

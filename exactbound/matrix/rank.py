@@ -104,12 +104,14 @@ def _spans(matrix: IntegerMatrix, minor: Minor, prime: int, work: Work) -> bool:
         return not matrix.nonzeros
     basis, free = matrix.take(minor.rows), sorted(set(range(matrix.width)) - set(minor.columns))
     right = fmpz_mat(basis.take_columns(free).rows)
-    shares, whole = solve_dense(basis.take_columns(minor.columns), right, work, (*PRIMES, prime))
+    shares, denominator = solve_dense(
+        basis.take_columns(minor.columns), right, work, (*PRIMES, prime)
+    )
     for place, column in enumerate(free):
         pairs = zip(minor.columns, shares[place :: len(free)])
-        normal = {j: share for j, share in pairs if share} | {column: -whole}
+        normal = {j: share for j, share in pairs if share} | {column: -denominator}
         support = sorted(normal)
-        words = whole.bit_length() / 64 + 3
+        words = denominator.bit_length() / 64 + 3
         work.spend(min(matrix.nonzeros, len(matrix) * len(support)) * words * 2e-9)
         if any(matrix.take_columns(support).times([normal[j] for j in support])):
             return False

@@ -33,11 +33,8 @@ MAX_PRODUCT_WORK = 3 * 10**8  # multiplications, at most
 
 def group_by_line(matrix: IntegerMatrix) -> list[list[int]]:
     """The places of the nonzero rows, grouped by the line that they span, in order."""
-    return _equal_rows(_primitive_rows(matrix), matrix.contents)
-
-
-def _primitive_rows(matrix: IntegerMatrix) -> IntegerMatrix:
-    return matrix.divided([content or 1 for content in matrix.contents])
+    primitives, _ = matrix.primitive()
+    return _equal_rows(primitives, matrix.contents)
 
 
 def _equal_rows(matrix: IntegerMatrix, contents: Sequence[int]) -> list[list[int]]:
@@ -74,7 +71,7 @@ class Lines:
         def norm(group: list[int]) -> int:
             return squares[group[0]] // contents[group[0]] ** 2
 
-        primitives = _primitive_rows(matrix)
+        primitives, _ = matrix.primitive()
         groups = sorted(_equal_rows(primitives, contents), key=norm, reverse=True)
         members = (
             [(row, mpq(contents[row], denominators[row])) for row in group]

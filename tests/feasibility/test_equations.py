@@ -54,3 +54,11 @@ def test_lifting_agrees_with_flint_and_passes_over_an_unlucky_prime(monkeypatch)
             with pytest.raises(ZeroDivisionError):
                 lifting.solve_dense(*given)
     assert 100 < solved < 200
+
+
+def test_scales_of_rows_and_columns_cost_nothing():
+    random, size = Random(4), 25
+    scales = [2 ** random.randrange(3000) for _ in range(2 * size)]
+    rows = [[random.randint(1, 9) * r * c for c in scales[size:]] for r in scales[:size]]
+    x = equations.solve(integer_matrix(rows), range(size), Work(Budget(0.01)))
+    assert [sum(a * entry for a, entry in zip(row, x)) for row in rows] == list(range(size))

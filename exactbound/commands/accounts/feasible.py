@@ -127,8 +127,8 @@ def _summary(result: "FeasibleResult") -> str:
 
 
 def _margin_lines(margin: Margin) -> Iterator[str]:
-    least = root_decimal(margin.squared, "down")
-    proved = f"The data is separable with a margin of at least {least}"
+    lower = root_decimal(margin.squared, "down")
+    proved = f"The data is separable with a margin of at least {lower}"
     if margin.best_squared is None:
         yield f"{proved}; the search for the widest ran past the limits."
     else:
