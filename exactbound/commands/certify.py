@@ -146,7 +146,8 @@ def certify(
     results = []
     for done, (system, model) in enumerate(cases):
         with connected(system, executor, scheduler, checkpoint) as cluster:
-            turn = budget.share(1 / (len(cases) - done))
+            # Only a time limit is divided. Without one, each class is answered as it is alone.
+            turn = budget.share(1 / (len(cases) - done)) if budget.timed else budget
             problem = Problem(system, model, turn, request.horizon, cluster)
             problem = in_order(problem, request.order or "any", request.failure_probability)
             results.append(replace(_certified(problem, request, output), verbose=verbose))

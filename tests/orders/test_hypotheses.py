@@ -9,6 +9,7 @@ from exactbound import System, certify
 from exactbound.bounds.base import Bound, Problem
 from exactbound.bounds.guarantees import Guarantee
 from exactbound.steps import StepModel
+from exactbound.support.budget import Budget
 
 TRIANGLE = [[16, 0], [0, 16], [-16, -16]]
 
@@ -49,3 +50,11 @@ def test_the_bound_for_all_classes_keeps_any_one_class_s_chance_of_failure():
 def test_a_witness_says_that_its_steps_may_be_smaller():
     assert "of size up to 1," in str(certify([[1], [-1]], tight=True))
     assert "up to" not in str(certify([[1], [-1]], tight=True, step="constant"))
+
+
+def test_a_class_gets_the_same_answer_among_many_as_alone(monkeypatch):
+    monkeypatch.setattr(Budget, "of", lambda _limit: Budget(seconds=0.3))
+    X, y = np.random.default_rng(0).integers(-9, 9, (80, 3)), np.arange(80) % 20
+    alone = certify(X, y, positive=0, order="epochs").bound
+    assert alone.method == "epochs"
+    assert certify(X, y, order="epochs").classes["0"].bound == alone
