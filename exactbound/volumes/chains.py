@@ -80,19 +80,9 @@ class Chain(SmallestBasis):
         radius, order = self._best_order(frozenset(subset), {})
         return BestSubset(1 / radius, order) if radius * best.value > 1 else best
 
-    def check(self, best: BestSubset, order: Subset, height: mpq) -> tuple[BestSubset, int]:
-        """`improve`, told that `order` seems best and that R²·vol² ≤ height·K in every order.
-
-        Also returns how many steps of the recursion that took.
-        """
-        square, steps = self.weighted_gram(order), len(order)
-        if not 0 < square < height * self.limit(best):
-            return best, 0
-        if (radius := self._along(order)) * best.value > 1:
-            best = BestSubset(1 / radius, order)
-        if square >= height * self.limit(best):
-            return best, steps
-        return self.improve(best, order), steps << (steps - 1)
+    def may_beat(self, best: BestSubset, basis: Subset, height: mpq) -> bool:
+        """Whether a basis may beat the record by over SLACK, if R²·vol² ≤ height·K in any order."""
+        return bool(0 < self.weighted_gram(basis) < height * self.limit(best))
 
     def limit(self, best: BestSubset) -> mpq:
         return self.factor * best.value / SLACK

@@ -193,3 +193,13 @@ def test_logarithms_and_powers_round_outward(seed):
 def test_powers_out_of_range_are_still_upper_bounds():
     assert logs.power(2000 * logs.ONE) == np.inf
     assert logs.power(logs.NEVER) > 0
+
+
+def test_a_poor_order_from_the_filter_is_not_taken_on_trust(monkeypatch):
+    lines = Lines.of(System(FAMILIES["small"](Random(5), 7, 4)))
+    goal = Chain(lines, unit_weights(lines), list(map(mpq, lines.norms)), mpq(0))
+    task = ShardTask((0, 1), (7, 0), [goal.first()], inf)
+    expected = run_shard(make_plan([goal]), task).records[0].value
+    record = Chain.record
+    monkeypatch.setattr(Chain, "record", lambda self, order: record(self, order[::-1]))
+    assert run_shard(make_plan([goal]), task).records[0].value <= expected * SLACK

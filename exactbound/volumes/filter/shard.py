@@ -25,6 +25,7 @@ from exactbound.volumes.lines import Subset
 from exactbound.volumes.shards import boxes
 
 PULSE_WORK = 20_000_000
+MAX_UNSETTLED = 64
 _Callback = ctypes.CFUNCTYPE(None)
 
 
@@ -50,6 +51,7 @@ class _Receiver:
         self.channel = state.fresh_channel(rank, len(plan.goals))
         self.heights = fresh_heights(plan.chain, rank)
         self.records = list(task.records)
+        self.unsettled: list[tuple[Subset, mpq]] = []
         self.error: BaseException | None = None
         for goal in range(len(plan.goals)):
             self._set_limits(goal)
@@ -62,10 +64,10 @@ class _Receiver:
                 self.drain()
             elif goal != state.PULSE:
                 self._compare(goal, tuple(self.channel.subset[:size].tolist()))
-            if int(self.channel.board[state.WORK]) < self.task.allowance and not self.stopped():
+            if not self._must_stop():
                 self._go_on()
         except state.Halted:
-            pass  # `drain` was stopped, and so the walk is not told to go on either
+            pass  # the work above was stopped, and so the walk is not told to go on either
         except BaseException as error:
             self.error = error
 
@@ -80,14 +82,36 @@ class _Receiver:
 
     def _compare(self, place: int, subset: Subset) -> None:
         goal, best = self.plan.goals[place], self.records[place]
-        work = goal.lines.gram_work(len(subset))
-        if isinstance(goal, Chain):
-            record, steps = goal.check(best, subset, self._height(subset))
-            work *= 1 + steps
-        else:
-            record = goal.improve(best, subset)
-        self.channel.board[state.WORK] += work
-        if record is not best:
+        self._charge(len(subset), 1)
+        if not isinstance(goal, Chain):
+            self._offer(place, goal.improve(best, subset))
+        elif goal.may_beat(best, subset, height := self._height(subset)):
+            self._charge(len(subset), len(subset))
+            self._offer(place, goal.record(subset))
+            # Its other orders are slow to compare, and a later record will often rule them out.
+            self.unsettled.append((subset, height))
+            if len(self.unsettled) == MAX_UNSETTLED:
+                self.settle()
+
+    def settle(self) -> None:
+        """Compare every order of each basis that may still beat the Chain's record."""
+        goal = self.plan.goals[0]
+        while self.unsettled:
+            basis, height = self.unsettled.pop()
+            if isinstance(goal, Chain) and goal.may_beat(self.records[0], basis, height):
+                self._charge(len(basis), len(basis) << (len(basis) - 1))
+                self._offer(0, goal.improve(self.records[0], basis))
+            if self.unsettled and self._must_stop():
+                raise state.Halted
+
+    def _must_stop(self) -> bool:
+        return int(self.channel.board[state.WORK]) >= self.task.allowance or self.stopped()
+
+    def _charge(self, size: int, determinants: int) -> None:
+        self.channel.board[state.WORK] += determinants * self.plan.goals[0].lines.gram_work(size)
+
+    def _offer(self, place: int, record: BestSubset) -> None:
+        if record.value < self.records[place].value:
             self.records[place] = record
             self._set_limits(place)
 
@@ -131,6 +155,7 @@ def run_shard(
     try:
         walk(workspace, _Callback(receiver), ranges)
         receiver.drain()
+        receiver.settle()
         complete = True
     except state.Halted:
         complete = False
