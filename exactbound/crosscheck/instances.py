@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import chain
 from math import prod
 from typing import Any, Literal
 
@@ -38,13 +39,15 @@ class Instance:
         check_quantity(quantity)
         if quantity != "projection":
             system = System(given, floats=floats)
-            return cls(name, quantity, (_array(system.A, given),), _ANSWERS[quantity](system))
+            return cls(
+                name, quantity, (_array(system.A, given, floats),), _ANSWERS[quantity](system)
+            )
         if not isinstance(given, tuple | list) or len(given) != 2:
             raise InputError("a projection takes a pair: a matrix and a vector")
         system, x = System(given[0], floats=floats), arrays.vector(given[1], "the vector", floats)
         if len(x) != system.dimension:
             raise InputError(f"the vector has {len(x)} entries, the rows {system.dimension}")
-        arguments = _array(system.A, given[0]), _array((x,), given[1])[0]
+        arguments = _array(system.A, given[0], floats), _array((x,), given[1], floats)[0]
         return cls(name, quantity, arguments, _projection(system, x))
 
 
@@ -53,16 +56,24 @@ def check_quantity(quantity: str) -> None:
         raise InputError(f"the quantity must be one of {', '.join(known)}, not {quoted(quantity)}")
 
 
-def _array(rows: tuple[Vector, ...], given: Any) -> np.ndarray[Any, Any]:
+def _array(rows: tuple[Vector, ...], given: Any, floats: Floats) -> np.ndarray[Any, Any]:
     """The user's own array, in its own type, or else the doubles nearest to the entries."""
     if isinstance(given, np.ndarray) and given.dtype.kind in "fiuO":
         return np.array(given).reshape(len(rows), -1)
     if hasattr(given, "to_numpy") and given.to_numpy().dtype.kind in "fiu":
-        return _array(rows, given.to_numpy())
+        return _array(rows, given.to_numpy(), floats)
     try:
-        return np.array([[int(x.numerator) / int(x.denominator) for x in row] for row in rows])
+        doubles = [[int(x.numerator) / int(x.denominator) for x in row] for row in rows]
     except OverflowError:
         raise InputError("an entry is too large for a float") from None
+    # A routine that is exact on integers would be blamed for their rounding here.
+    for entry, double in zip(chain(*rows), chain(*doubles)):
+        if floats == "binary" and entry.denominator == 1 and entry != double:
+            raise InputError(
+                f"float64 would round {entry}; give a NumPy array of int64 or object, "
+                "which reaches the routine as it is"
+            )
+    return np.array(doubles)
 
 
 def _determinant(system: System) -> mpq:

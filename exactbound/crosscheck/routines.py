@@ -170,7 +170,8 @@ def _wrong_zeros(values: Vector, exact: Vector) -> tuple[tuple[int, ...], tuple[
 def _is_integer_arithmetic(instance: Instance, computed: Any) -> bool:
     """Whether an integer was given for the determinant of integers, where nothing need round."""
     exact_input = instance.arguments[0].dtype.kind != "f"
-    whole = isinstance(computed, Integral) or np.asarray(computed).dtype.kind in "iu"
+    entries = computed if isinstance(computed, list | tuple) else np.ravel(computed)
+    whole = all(isinstance(entry, Integral) for entry in entries)
     return instance.quantity == "determinant" and exact_input and whole
 
 

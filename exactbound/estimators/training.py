@@ -87,7 +87,9 @@ class Training:
         with refusals():
             matrices, targets, weights = zip(*map(_validated, distinct.values()))
             if len({(issparse(X), X.dtype) for X in matrices}) > 1:
-                raise ValueError("the calls mix float32 with float64, or sparse with dense")
+                raise InputError(
+                    "calls that mix float32 with float64, or sparse with dense, cannot be replayed"
+                )
             points = CompressedPoints.of(matrices)
             y = np.concatenate(targets)
             classes = np.unique(y if classes is None else classes)

@@ -117,3 +117,18 @@ def test_integer_arrays_reach_the_routine_as_they_are():
     assert check_routine("determinant", by_hand, [near_the_last_double, overflowing.astype(object)])
     assert not check_routine("determinant", lambda A: by_hand(A) + 1, [np.diag([2**30, 2**30])])
     assert check_routine("determinant", np.linalg.det, [np.diag([2, 3])], ulps=4)
+
+
+def test_an_exact_routine_is_not_blamed_for_the_rounding_of_its_input():
+    def determinant(A):
+        return int(A[0, 0]) * int(A[1, 1]) - int(A[0, 1]) * int(A[1, 0])
+
+    rows = [[2**53 + 1, 2**53], [1, 1]]
+    with pytest.raises(InputError, match="float64 would round 9007199254740993"):
+        check_routine("determinant", determinant, [rows])
+    assert check_routine("determinant", determinant, [np.array(rows)])
+
+
+def test_a_ragged_answer_is_a_fault_that_prints():
+    check = check_routine("determinant", lambda A: (1, A), [np.eye(2, dtype=int)])
+    assert "not a finite answer of the right size" in str(check)
