@@ -49,10 +49,9 @@ def _magnitude(value: Fraction | int) -> int:
 
 def _decimal(digits: int, exponent: int) -> str:
     """digits·10^exponent, for digits that are not 0."""
-    while digits % 10 == 0:
-        digits //= 10
-        exponent += 1
-    number = Decimal(f"{digits}e{exponent}")
+    significant = str(digits).rstrip("0")
+    zeros = len(str(digits)) - len(significant)
+    number = Decimal(f"{significant}e{exponent + zeros}")
     return f"{number:f}" if 0 <= number.adjusted() < PLAIN_DIGITS else f"{number:g}"
 
 

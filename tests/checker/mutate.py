@@ -114,6 +114,7 @@ def stage(folder, files):
         "only_mutate": [str(CHECKER / name) for name in files] or [f"{CHECKER}/*"],
         "do_not_mutate": [str(CHECKER / name) for name in NO_VERDICT],
         "disable_mutation_types": ["string", "argument", "assignment"],
+        "timeout_multiplier": 8,
         "pytest_add_cli_args": ["--import-mode=importlib", "--tb=no", "--assert=plain"],
         "pytest_add_cli_args_test_selection": ["tests/checker", *ignored],
     }
