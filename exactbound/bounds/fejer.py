@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from operator import mul
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from exactbound.bounds.base import Bound, Inapplicable, Problem
 from exactbound.errors import NotDecided
@@ -50,9 +50,15 @@ def bound(problem: Problem) -> Bound:
 
 def _reach_squared(centre: Vector, start: Vector) -> mpq:
     """(|z| + |x₀ − z|)², rounded up."""
-    near = norm_squared(centre)
-    far = norm_squared(moved(start, mpq(-1), centre)) if any(start) else near
+    near = _length_squared(centre)
+    far = _length_squared(moved(start, mpq(-1), centre)) if any(start) else near
     return near + far + 2 * sqrt(near * far, "up")
+
+
+def _length_squared(x: Vector) -> mpq:
+    """Over one denominator, since adding long fractions would take a gcd for each entry."""
+    numerators, denominator = scaled(x)
+    return norm_squared(list(map(mpz, numerators))) / mpz(denominator) ** 2
 
 
 def _centre(problem: Problem) -> Vector:
@@ -114,7 +120,7 @@ def _descend(centres: Polyhedron, start: Vector, work: Work) -> Iterator[Vector]
         reach = _reach_squared(centre, start)
         if not any(start) or (last is not None and reach >= last * (1 - SLACK)):
             return
-        theta, last = shorten(sqrt(norm_squared(centre) / reach, "up"), "down", 16), reach
+        theta, last = shorten(sqrt(_length_squared(centre) / reach, "up"), "down", 16), reach
 
 
 def _rounded(centres: Polyhedron, centre: Vector, start: Vector) -> Vector:

@@ -5,7 +5,7 @@ from math import gcd
 from operator import mul
 
 from flint import fmpq_mat, fmpz_mat, nmod_mat
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz
 
 from exactbound.exact.numbers import Vector, scaled
 
@@ -16,7 +16,7 @@ def dot(u: Iterable[mpq | int], v: Iterable[mpq | int]) -> mpq:
     return mpq(sum(map(mul, u, v)))
 
 
-def norm_squared(vector: Sequence[mpq | int]) -> mpq:
+def norm_squared(vector: Sequence[mpq | mpz | int]) -> mpq:
     return mpq(sum(entry * entry for entry in filter(None, vector)))
 
 
