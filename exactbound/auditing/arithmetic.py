@@ -9,8 +9,15 @@ import numpy as np
 from gmpy2 import mpq
 
 from exactbound.auditing.enclosures import AxisBox
-from exactbound.auditing.precision import FLOAT32, FLOAT64, Precision, PrecisionName, upper
-from exactbound.auditing.printing import ANY_FORMAT, Printing, coarsest_formats, distances, value_of
+from exactbound.auditing.precision import FLOAT32, FLOAT64, MIXED, Precision, PrecisionName, upper
+from exactbound.auditing.printing import (
+    ANY_FORMAT,
+    Printing,
+    coarsest_formats,
+    distances,
+    value_of,
+    widest_interval,
+)
 from exactbound.auditing.trace import Trace
 from exactbound.errors import InputError, quoted
 from exactbound.support.budget import watched
@@ -28,10 +35,11 @@ class Arithmetic:
     def box(self, trace: Trace, step: int) -> AxisBox:
         """The iterates that print as this line of the trace."""
         if self.printing is not None:
-            intervals = map(self.printing.interval, trace.cells(step))
+            interval = widest_interval if self.printing == ANY_FORMAT else self.printing.interval
+            intervals = map(interval, trace.cells(step))
             return AxisBox.between(map(self._with_round_trip, intervals))
         if self.precision is not None:
-            floats = self.precision.nearest(trace.values[step])
+            floats = self.precision.stored.nearest(trace.values[step])
             if np.isfinite(floats).all():
                 return AxisBox.point(tuple(map(mpq, floats.tolist())))
         return AxisBox.point(trace.recorded(step))
@@ -47,11 +55,11 @@ class Arithmetic:
 
     @cached_property
     def _unit(self) -> mpq:
-        return upper(self.precision.unit if self.precision else 0)
+        return upper(self.precision.stored.unit if self.precision else 0)
 
     @cached_property
     def _smallest_normal(self) -> mpq:
-        return mpq(self.precision.smallest_normal if self.precision else 0)
+        return mpq(self.precision.stored.smallest_normal if self.precision else 0)
 
 
 @dataclass(frozen=True)
@@ -99,8 +107,11 @@ class Possibilities:
     @cached_property
     def may_be_narrower(self) -> bool:
         """Whether the precision is not known, and the digits allow float32."""
-        known = self._exact or self.precision or self.trace.precision
-        return not known and _prints(self.trace, FLOAT32)
+        return not self.precision_known and _prints(self.trace, FLOAT32)
+
+    @property
+    def precision_known(self) -> bool:
+        return bool(self._exact or self.precision or self.trace.precision)
 
     @cached_property
     def _formats(self) -> list[Printing]:
@@ -120,9 +131,19 @@ class Possibilities:
             if precision and self.printed is None:
                 yield from (Arithmetic(precision, printing) for printing in self._formats)
 
-    def widest(self) -> list[Arithmetic]:
+    def mixed(self) -> Iterator[Arithmetic]:
+        """Those of float64 with float32 operands, if the precision is not known."""
+        for each in () if self.precision_known else self.particular():
+            if each.precision == FLOAT32:
+                return
+            if each.precision == FLOAT64:
+                yield Arithmetic(MIXED, each.printing)
+
+    def widest(self, mixed: bool = True) -> list[Arithmetic]:
         """A run that is possible at all is possible under one of these."""
         precisions = list(self._precisions())
+        if mixed and not self.precision_known:
+            precisions[0] = MIXED
         if self.printed is None and not self._exact:
             return [Arithmetic(precisions[-1], ANY_FORMAT)]
         return [Arithmetic(precision, self._stated) for precision in reversed(precisions)]

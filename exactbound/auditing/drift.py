@@ -151,7 +151,9 @@ class _ExactReplay:
         """These lines as integers, and their denominator."""
         part, arithmetic = slice(steps.start, steps.stop), self.run.arithmetic
         if arithmetic.precision and not arithmetic.printing:
-            fractions, exponents = np.frexp(arithmetic.precision.nearest(self.trace.values[part]))
+            fractions, exponents = np.frexp(
+                arithmetic.precision.stored.nearest(self.trace.values[part])
+            )
             lowest = min(int(exponents.min()), 0)
             mantissas = np.ldexp(fractions, 53).astype(np.int64).astype(object)
             return mantissas << (exponents - lowest).astype(object), 2 ** (53 - lowest)

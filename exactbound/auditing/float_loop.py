@@ -39,7 +39,7 @@ class FloatLoop(ABC):
         self.program, self.trace, self.arithmetic, self.work = program, trace, arithmetic, work
         self.steps = Steps(program, arithmetic.precision, work)
         self.precision = arithmetic.precision or FLOAT64
-        self.kind = self.precision.name
+        self.kind = self.precision.stored.kind
 
     @abstractmethod
     def blocks(self, x: FloatIterate) -> Iterator[LineBlock]:
@@ -71,7 +71,7 @@ class FloatLoop(ABC):
         self.work.spend(CELL_SECONDS * iterates.size)
         values = self.trace.values[first : first + len(iterates)]
         if (printing := self.arithmetic.printing) is None:
-            same = (iterates == self.precision.nearest(values)).all(axis=1)
+            same = (iterates == self.precision.stored.nearest(values)).all(axis=1)
             return len(same) if same.all() else int(same.argmin())
         sure = distances(iterates.astype(np.float64), values) <= printing.radii(values)
         for place in np.flatnonzero(~sure.all(axis=1)).tolist():

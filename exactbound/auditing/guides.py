@@ -54,7 +54,7 @@ def beam(
     The second result says whether a wider beam could do better.
     """
     steps, rows = Steps(program, arithmetic.precision, work), program.rows
-    kind = (arithmetic.precision or FLOAT64).name
+    kind = (arithmetic.precision or FLOAT64).stored.kind
     box = arithmetic.box(trace, 0)
     if not (first := beginning(steps, box)):
         return [], False

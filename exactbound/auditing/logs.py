@@ -119,7 +119,14 @@ def _cells(row: Any, step: int, exact: bool) -> list[str]:
     with at(f"x{step}"):
         if isinstance(row, str) or not isinstance(row, Iterable):
             return [_text(row, exact)]
-        return [_text(value, exact) for value in np.asarray(row, dtype=object).ravel()]
+        return [_text(value, exact) for value in _flattened(row)]
+
+
+def _flattened(row: Any) -> Iterator[Any]:
+    """The entries of a vector, a matrix of weights, or a pair (w, b)."""
+    for part in row if isinstance(row, list | tuple) else [row]:
+        plain = isinstance(part, str | int | float)
+        yield from [part] if plain else np.asarray(part, dtype=object).ravel()
 
 
 def _text(value: Any, exact: bool) -> str:
@@ -177,14 +184,17 @@ def _printed_records(text: str, dimension: int) -> Iterator[Record]:
     spans = list(_bracketed(text, 0, len(text)))
     if len(spans) == 1 and len(_words(text[slice(*spans[0])])) > dimension:  # a list of iterates
         spans = list(_bracketed(text, spans[0][0] + 1, spans[0][1] - 1)) or spans
-    line, counted = 1, 0
+    line, counted, taken = 1, 0, 0
     for begin, end in spans:
+        if begin < taken:
+            continue
         line, counted = line + text.count("\n", counted, begin), begin
         cells = _words(text[begin:end])
         if "..." in cells:
             raise InputError(f"line {line}: print left entries out; write w.tolist() instead")
         if len(cells) == dimension - 1 and (bias := _TRAILING_NUMBER.match(text, end)):
             cells.append(bias[1])  # print(w, b)
+            taken = bias.end()
         yield line, cells
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -72,6 +73,24 @@ class Printing(NamedTuple):
 
 
 ANY_FORMAT = Printing()
+
+
+def widest_interval(cell: str) -> tuple[mpq, mpq]:
+    """The values that any format can print as this one, even after `round` has shortened them.
+
+    A number that was rounded may be written at length again: padded in scientific notation, or
+    widened from float32. Then it is right only to the last digit of its float's shortest text.
+
+    >>> [str(end) for end in widest_interval("2.5000e-01")]
+    ['49/200', '51/200']
+    """
+    low, high = ANY_FORMAT.interval(cell)
+    value = float(cell)
+    widened = len(cell) > 12 and abs(value) < 1e38 and float(np.float32(value)) == value
+    if isfinite(value) and (widened or "e" in cell):
+        lower, higher = ANY_FORMAT.interval(str(np.float32(value) if widened else value))
+        return min(low, lower), max(high, higher)
+    return low, high
 
 
 def coarsest_formats(blocks: Iterable[str]) -> list[Printing]:

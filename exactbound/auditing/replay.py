@@ -10,7 +10,7 @@ import numpy as np
 
 from exactbound.auditing.arithmetic import Arithmetic
 from exactbound.auditing.float_loop import FloatIterate, FloatLoop, LineBlock, LoggedLine, point
-from exactbound.auditing.precision import FLOAT64, approximate
+from exactbound.auditing.precision import FLOAT64, MIXED, Precision, approximate
 from exactbound.auditing.program import Program, RowUpdate
 from exactbound.auditing.search import LegalRun
 from exactbound.auditing.steps import may_overflow
@@ -51,10 +51,20 @@ def replays(
         and program.batch == 1
         and len(rows.sides) == len(rows.items)
     ):
-        if program.order == "any":
-            yield _NearestRows(*case).run()
-        elif program.scans:
-            yield from (_Perceptron(*case).using(dot).run() for dot in DOTS)
+        for moves in _rounded_steps(program, arithmetic.precision or FLOAT64):
+            if program.order == "any":
+                yield _NearestRows(*case, moves).run()
+            elif program.scans:
+                yield from (_Perceptron(*case, moves).using(dot).run() for dot in DOTS)
+
+
+def _rounded_steps(program: Program, precision: Precision) -> Iterator[FloatIterate]:
+    """Ua as a program finds it. In mixed precision, U, a or their product is a float32."""
+    size, A = approximate([program.model.step_bound]), program.rows.A
+    narrow_size, narrow_rows = size.astype(precision.kind), A.astype(precision.kind)
+    yield (narrow_size * narrow_rows).astype(precision.stored.kind)
+    if precision == MIXED:
+        yield from (size * narrow_rows, narrow_size * A, precision.nearest(size) * narrow_rows)
 
 
 def _floats_are_exact(program: Program, trace: Trace) -> bool:
@@ -70,11 +80,18 @@ def _floats_are_exact(program: Program, trace: Trace) -> bool:
 
 
 class _ConstantSteps(FloatLoop):
-    def __init__(self, program: Program, trace: Trace, arithmetic: Arithmetic, work: Work) -> None:
+    def __init__(
+        self,
+        program: Program,
+        trace: Trace,
+        arithmetic: Arithmetic,
+        work: Work,
+        moves: FloatIterate,
+    ) -> None:
         super().__init__(program, trace, arithmetic, work)
         rows, size = program.rows, program.model.step_bound
         self.A, self.b = rows.A.astype(self.kind), rows.b.astype(self.kind)
-        self.moves = approximate([size]).astype(self.kind) * self.A
+        self.moves = moves
         self.update = cache(lambda side: RowUpdate((side,), 1, size))
 
 
@@ -189,7 +206,7 @@ class _Projections(FloatLoop):
                 radii = printing.radii(values)
                 printed = np.clip(x, values - radii, values + radii)
             else:
-                printed = self.precision.nearest(values)
+                printed = self.precision.stored.nearest(values)
             if not hypot(*(printed - x)) <= 0.99 * allowance:
                 return
             x = printed

@@ -201,7 +201,7 @@ class Steps:
             return np.zeros_like(sizes)
         sums = count + 2 * bool(self.deviation.moved)
         errors = precision.gamma(count + 3) * sizes + count * precision.smallest
-        errors += precision.gamma(sums) * (magnitudes + sizes)
+        errors += precision.stored.gamma(sums) * (magnitudes + sizes)
         return np.where(sizes == 0, 0, self.share * errors)
 
     def size_range(

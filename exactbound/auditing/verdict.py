@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
 from gmpy2 import mpq
@@ -12,6 +12,8 @@ from gmpy2 import mpq
 from exactbound.auditing.arithmetic import Arithmetic, Possibilities
 from exactbound.auditing.faults import BROKEN_RULES, Event, diagnose
 from exactbound.auditing.guides import beam, steered
+from exactbound.auditing.precision import FLOAT32, FLOAT64
+from exactbound.auditing.printing import significant
 from exactbound.auditing.program import Program
 from exactbound.auditing.replay import replays
 from exactbound.auditing.search import LegalRun, TraceRefutation, exhibit, refute
@@ -23,6 +25,7 @@ from exactbound.support.budget import Work
 
 BEAM_WIDTHS = (32, 1024)
 SAMPLED_MOVES = 25
+TELLING_DIGITS = 14  # a format this fine shows the rounding of float32
 ATTEMPT_SHARE = 0.7  # of the work that is left
 
 
@@ -49,6 +52,7 @@ class Audit:
     trace: Trace
     possible: Possibilities
     work: Work
+    may_be_mixed: bool = True
 
     def verdict(self) -> AuditVerdict:
         first = next(self.possible.particular())
@@ -56,6 +60,7 @@ class Audit:
         try:
             for run in chain(self.replayed_runs(), self.searched_runs(), self._beam_runs()):
                 cause = cause or run.cause
+                self.may_be_mixed = self.may_be_mixed and not _shows_float64(run, self.trace)
                 if run.reached == self.trace.steps:
                     return self._complete(run)
                 if run.reached > best.reached:
@@ -69,7 +74,9 @@ class Audit:
                 if run.reached == self.trace.steps:
                     return self._complete(run)
                 best = max(best, run, key=lambda each: each.reached)
-            return AuditVerdict(None, best, self._fault_as_written, cause)
+            # Unless rounding helped some run along, the trace as written is worth telling of.
+            fault = self._broken_rule if best.arithmetic.printing else self._fault_as_written
+            return AuditVerdict(None, best, fault, cause)
         except NotDecided as limit:
             return AuditVerdict(None, best, None, str(limit))
 
@@ -77,6 +84,10 @@ class Audit:
         """Attempts in floating point. Like all the others, each prints as a part of the trace."""
         for arithmetic in self.possible.particular():
             for program in self._replayed_programs():
+                yield from replays(program, self.trace, arithmetic, self._attempt())
+        # Only a replay that is right to the bit is taken to show that precisions were mixed.
+        for arithmetic in self.possible.mixed():
+            for program in self._constant_programs() if self.may_be_mixed else ():
                 yield from replays(program, self.trace, arithmetic, self._attempt())
 
     def searched_runs(self) -> Iterator[LegalRun]:
@@ -143,7 +154,7 @@ class Audit:
             for program in self._constant_programs():
                 if guide := steered(program, self.trace, arithmetic, self._attempt()):
                     yield exhibit(program, self.trace, arithmetic, self._attempt(), guide)
-        if self.program.model.kind == "bounded" and not self._fault_as_written:
+        if self.program.model.kind == "bounded" and not self._broken_rule:
             from exactbound.auditing.free_sizes import fitted
 
             for arithmetic in self._rounded():
@@ -152,18 +163,22 @@ class Audit:
 
     @cached_property
     def _fault_as_written(self) -> Event | None:
-        """The rule that the trace breaks if printing lost nothing, where that was not stated."""
+        """The trace's fault if printing lost nothing, where that was not stated."""
         arithmetic = next(self.possible.particular())
         if self.possible.printed is None and (
             found := refute(self.program, self.trace, arithmetic, self._attempt())
         ):
-            event = diagnose(self.program, self.trace, found, self._attempt())
-            return event if event.finding in BROKEN_RULES else None
+            return diagnose(self.program, self.trace, found, self._attempt())
         return None
+
+    @property
+    def _broken_rule(self) -> Event | None:
+        fault = self._fault_as_written
+        return fault if fault and fault.finding in BROKEN_RULES else None
 
     def _refuted(self, trace: Trace, first: int) -> TraceRefutation | None:
         found = []
-        for arithmetic in self.possible.widest():
+        for arithmetic in self.possible.widest(self.may_be_mixed):
             if not (refutation := refute(self.program, trace, arithmetic, self.work, first)):
                 return None
             found.append(refutation)
@@ -178,16 +193,20 @@ class Audit:
         """A run has been exhibited for every finite line."""
         program, trace = self.program, self.trace
         if trace.overflow is not None:
-            if any(self._may_overflow(arithmetic) for arithmetic in self.possible.widest()):
+            if any(
+                self._may_overflow(arithmetic)
+                for arithmetic in self.possible.widest(self.may_be_mixed)
+            ):
                 return AuditVerdict(None, run, cause="these numbers are large enough to overflow")
             return AuditVerdict(False, run, Event.plain(trace.steps + 1, "not finite"))
-        if run.updates and not any(run.updates) and program.order == "any" and _must_move(run):
+        model, still = program.model, (trace.values == trace.values[0]).all()
+        idle = not any(run.updates) or (still and model.kind == "bounded")
+        if idle and _must_move(run):
             return AuditVerdict(None, run, cause="the trace never moves, though a row is violated")
         # What is left free can hide a broken rule in a rounding that never happened.
-        free = program.model.kind == "bounded" or program.free_start
-        still = (trace.values == trace.values[0]).all()
-        if run.arithmetic.printing and (free or still) and self._fault_as_written:
-            return AuditVerdict(None, run, self._fault_as_written)
+        free = model.kind == "bounded" or (model.kind == "constant" and program.free_start)
+        if run.arithmetic.printing and (free or still) and self._broken_rule:
+            return AuditVerdict(None, run, self._broken_rule)
         return AuditVerdict(True, run)
 
     def options_to_settle(self, verdict: AuditVerdict) -> Iterator[str]:
@@ -195,19 +214,19 @@ class Audit:
         program, possible = self.program, self.possible
         if verdict.limited:
             yield "--time-limit"
-        if program.order == "any" and not verdict.fault:
+        if program.order == "any" and not (verdict.fault and self._broken_rule):
             yield "--order"
         if verdict.run.reached == self.trace.steps and not verdict.fault:
+            if self.trace.overflow is None and program.logged == "update":
+                yield "--logged"
             return
         if program.model.kind == "bounded":
             yield "--step"
         if program.free_start:
             yield "--start"
-        if program.logged == "epoch" and not verdict.fault:
-            yield "--logged"
         if possible.printed != "repr":
             yield "--printed"
-        if possible.may_be_narrower and not verdict.fault:
+        if not possible.precision_known and (self.may_be_mixed or possible.may_be_narrower):
             yield "--precision"
 
     def _may_overflow(self, arithmetic: Arithmetic) -> bool:
@@ -232,3 +251,21 @@ def likely_sizes(program: Program, trace: Trace) -> list[mpq]:
 def _must_move(run: LegalRun) -> bool:
     model, x = run.program.model, run.start or ()
     return any(side.violated(x) and model.full_size(side, x) for side in run.program.rows.sides)
+
+
+def _shows_float64(run: LegalRun, trace: Trace) -> bool:
+    """Whether it repeats, unrounded, a step that float32 operands would have changed.
+
+    That is a step on a row that is not float32 or, if all rows are, one whose product is not.
+    """
+    if run.arithmetic != Arithmetic(FLOAT64) or not any(run.updates):
+        return False
+    opening = trace.text(slice(SAMPLED_MOVES)).split()
+    if max(len(significant(cell)[0]) for cell in opening) < TELLING_DIGITS:
+        return False
+    A = run.program.rows.A
+    updates = [each for line in islice(filter(None, run.updates), SAMPLED_MOVES) for each in line]
+    used = A[[each.sides[0] for each in updates]]
+    if (FLOAT32.nearest(A) == A).all():
+        used = used * np.array([[float(each.eta or 0)] for each in updates])
+    return bool((abs(FLOAT32.nearest(used) - used) > 2.0**-30 * abs(used)).any())

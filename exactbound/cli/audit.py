@@ -30,7 +30,7 @@ def _choice(*words: str) -> click.Choice[str]:
 @options.stepping
 @click.option(
     "--precision",
-    type=_choice("float64", "float32", "float16", "exact"),
+    type=_choice("float64", "float32", "float16", "mixed", "exact"),
     help="The program's arithmetic; default any that the digits allow.",
 )
 @click.option(

@@ -165,8 +165,7 @@ def audit(
         with working("auditing", budget) as work:
             case = Audit(program, recorded, Possibilities(recorded, precision, printed), work)
             verdict = case.verdict()
-        if not verdict.holds:
-            _refuse_misread(recorded, verdict, stated)
+        _refuse_misread(recorded, verdict, stated)
         slip = None
         if verdict.fault:
             with working("trying the usual slips", budget.at_most(SLIP_SECONDS)) as work:
@@ -186,12 +185,12 @@ def _labels_and_trace(given: tuple[Any, ...], y: Any, trace: Any) -> tuple[Label
 
 def _refuse_misread(trace: Trace, verdict: AuditVerdict, start_stated: bool) -> None:
     """Two slips in keeping a log, for which the program should not be blamed."""
-    if trace.one_object and not trace.starts_at_origin:
+    if trace.one_object and not (trace.starts_at_origin or (start_stated and verdict.holds)):
         raise InputError("every iterate of the trace is the same array: append w.copy(), not w")
     # pandas heads columns that have no names 0,1,2…, which is x₀ only if a run begins so.
     first = trace.cells(0)
     counts = len(first) > 1 and first == list(map(str, range(len(first))))
-    if trace.lines and counts and verdict.run.reached < int(not start_stated):
+    if trace.lines and counts and verdict.run.reached < min(trace.steps, not start_stated):
         raise InputError(
             f"{trace.name}: line {trace.lines[0]} could be x₀ or the names of the columns: "
             "delete it if it is a header, or else give it as --start"

@@ -127,7 +127,7 @@ def test_a_small_error_in_a_float_trace_is_found(tmp_path, form, error):
     data, system = decimal_data(0)
     trace = float_loop(data)
     trace[70:, 2] += error
-    result = audit(system, saved(tmp_path, trace, form), step_bound="0.1", precision="float64")
+    result = audit(system, saved(tmp_path, trace, form), step_bound="0.1")
     assert (result.holds, result.illegal.step) == (False, 70)
 
 
@@ -141,7 +141,7 @@ def test_errors_too_small_to_show_in_one_step_add_up(tmp_path):
 @pytest.mark.parametrize("last", ["2.1", "2.01", "2.000000001", f"{2 * 10**40 + 1}/{10**40}"])
 @pytest.mark.parametrize("first", [["0", "1"], ["0.0", "1.0"]])
 def test_few_digits_do_not_hide_a_long_step(first, last):
-    result = audit(UP_DOWN, [*first, last])
+    result = audit(UP_DOWN, [*first, last], precision=None if "/" in last else "float64")
     assert (result.holds, result.illegal.step, result.illegal.finding) == (False, 2, "too long")
 
 
@@ -158,7 +158,7 @@ def test_a_tie_that_floats_compute_exactly(tmp_path, form):
     # A first step a little short of 1 would print the same.
     result = audit(weak, path)
     assert (result.holds, result.doubtful) == (None, True)
-    assert result.settled_by == ("--step", "--printed")
+    assert result.settled_by[:2] == ("--step", "--printed")
 
 
 def test_a_trace_that_stands_still_is_not_put_down_to_rounding():
@@ -252,3 +252,34 @@ def test_a_numpy_loop_on_iris_fits_at_every_step(shared, tmp_path):
     for form in ("%.18e", "%.6f"):
         assert audit(system, saved(tmp_path, trace, form), step="constant", step_bound="0.1")
     assert 0 < audit(system, trace).drift.max_squared < 1e-26
+
+
+@pytest.mark.parametrize("narrow", ["data", "rate", "product"])
+def test_float32_operands_with_float64_weights(narrow):
+    data, system = decimal_data(0)
+    rows = data if narrow == "rate" else data.astype(np.float32)
+    rate = {"data": np.float64(0.1), "rate": np.float64(np.float32(0.1)), "product": 0.1}[narrow]
+    trace = [np.zeros(4)]
+    for a in rows:
+        trace.append(trace[-1] + rate * a * (a @ trace[-1] <= 0))
+    result = audit(system, trace, step="constant", step_bound="0.1")
+    assert (result.holds, result.precision) == (True, "mixed")
+    assert not audit(system, trace, step="constant", step_bound="0.1", precision="float64")
+    # An error that small is not excused unless the precision is stated, nor is it blamed.
+    trace = np.array(trace) * (1 + 1e-9)
+    assert "--precision" in audit(system, trace, step="constant", step_bound="0.1").settled_by
+    assert audit(system, trace, step="constant", step_bound="0.1", precision="mixed")
+
+
+def test_numbers_that_were_rounded_and_then_written_at_length(tmp_path):
+    data = np.random.default_rng(0).normal(size=(9, 3))
+    rounded = float_loop(data, visits=20).round(3)
+    for trace in (saved(tmp_path, rounded, "%.18e"), rounded.astype(np.float32).tolist()):
+        assert audit(data, trace, step="constant", step_bound=0.1).holds is not False
+        assert audit(data, trace, step="constant", step_bound=0.1, printed="%.3f")
+
+
+def test_a_trace_with_no_move_in_it_checks_nothing():
+    assert audit(UP_DOWN, [0], order="cyclic").holds is None
+    assert audit(UP_DOWN, [0, 0, 0], order="cyclic", step="bounded").holds is None
+    assert audit([[1]], [1])

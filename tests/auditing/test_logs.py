@@ -21,6 +21,7 @@ from tests.auditing.programs import decimal_data, float_loop
         "[np.float64(0.0), np.float64(0.0)]\n[np.float64(1.0), np.float64(-500.0)]\n",
         "[INFO] epoch 0: w = tensor([0., 0.])\n[INFO] epoch 1: w = tensor([1., -500.])\ndone\n",
         "[[0.]\n [0.]]\n[[ 1.e+00]\n [-5.e+02]]\n",
+        "[0.] [0.]\n[1.] [-500.]\n",
         "w = [0.] b = 0\nw = [1.] b = -500.0\n",
     ],
 )
@@ -46,6 +47,7 @@ def test_arrays_and_frames(tmp_path):
     frame = pd.DataFrame(float_loop(data)).rename_axis("step").reset_index()
     assert audit(system, frame, step_bound="0.1")
     assert audit(system, list(float_loop(data)), step_bound="0.1")
+    assert audit(system, [(w[:3], w[3]) for w in float_loop(data)], step_bound="0.1")
 
 
 @pytest.mark.parametrize(

@@ -36,11 +36,11 @@ FINDINGS = {
 SETTLING = {
     "--time-limit": "a longer --time-limit",
     "--order": "the program's --order or --visits",
-    "--logged": "a line for each update",
+    "--logged": "a line for each epoch, and --logged epoch",
     "--step": "--step constant and its --step-bound",
     "--start": "the exact --start",
     "--printed": "the format as --printed (repr if nothing was rounded)",
-    "--precision": "the --precision",
+    "--precision": "the --precision (mixed for float32 data or rates with float64 weights)",
 }
 
 
@@ -106,7 +106,8 @@ def _fault(result: "AuditResult", event: "Event") -> str:
         return FINDINGS[event.finding]
     along = f"the move is along {_row(result, event.row)}"
     if event.finding == "not violated":
-        return f"{along}, which was not violated: a·x − b = {_number(event.slack or mpq(0))}"
+        slack = f"= {_number(event.slack or mpq(0))}".replace("= ≈", "≈ ")
+        return f"{along}, which was not violated: a·x − b {slack}"
     if event.finding == "out of order":
         return f"{along}, which is violated but is not the row that is due"
     return f"{along}, but is {event.finding}: η = {shown(event.eta or mpq(0))}"
