@@ -77,7 +77,7 @@ def programs(folder):
 def esolver(path):
     """What QSopt_ex says, if it reads the file and ends within a few seconds."""
     try:
-        ran = subprocess.run(["esolver", path], capture_output=True, text=True, timeout=3)
+        ran = subprocess.run(["esolver", path], capture_output=True, text=True, timeout=8)
     except subprocess.TimeoutExpired:
         return None
     answers = {"Problem Solved Exactly": True, "Problem Is Infeasible": False}
