@@ -6,6 +6,7 @@ import click
 
 from exactbound.cli import console, options
 from exactbound.steps import OrderName
+from exactbound.support.budget import Budget
 
 
 @click.command()
@@ -37,8 +38,11 @@ def command(file: str, as_json: bool, **given: Any) -> int:
     from exactbound.commands.certify import certify
     from exactbound.commands.checking_time import slow_check_warning
 
+    budget = Budget.of(given["time_limit"])
     result = certify(file, **given)
     status = console.report(result, as_json)
+    if budget.expired():
+        return status
     if result.output and result.bound and (warning := slow_check_warning(result.output)):
         console.say(warning, err=True)
     return status

@@ -22,6 +22,7 @@ from exactbound.checker.rules.ladder import Climber, Ladder, Lines
 from exactbound.checker.subsets import Branch, Search
 from exactbound.support.files import FilePath
 
+MAX_ESTIMATED_BYTES = 10_000_000  # merely to read a larger certificate again would take seconds
 SLOW_SECONDS = 5.0
 SEARCHING_METHODS = ("paper", "ladder", "kappa")
 TRIED_METHODS = ("centred", "polytope", "orbit")  # these are timed by beginning them
@@ -47,6 +48,8 @@ class Sample(NamedTuple):
 
 def slow_check_warning(path: FilePath) -> str | None:
     """A sentence for whoever has just written this certificate, if checking it will be slow."""
+    if Path(path).stat().st_size > MAX_ESTIMATED_BYTES:
+        return None
     data = parser.load(Path(path))
     methods = {claim["method"] for claim in data["claims"]}  # type: ignore[index]
     if methods.isdisjoint((*SEARCHING_METHODS, *TRIED_METHODS)):
