@@ -13,7 +13,7 @@ from exactbound.errors import InputError
 from exactbound.exact.numbers import whole_number
 from exactbound.support.keywords import public
 
-Rows = list[list[Any]]
+Entries = list[list[Any]]
 
 
 @public
@@ -52,7 +52,7 @@ def hard_instances(
     return instances
 
 
-def _unimodular(random: Random, n: int, bits: int) -> Rows:
+def _unimodular(random: Random, n: int, bits: int) -> Entries:
     """Determinant 1, with entries of up to two thirds of the precision."""
     rows = [[int(i == j) for j in range(n)] for i in range(n)]
     limit = 2 ** random.randint(bits // 4, 2 * bits // 3)
@@ -62,35 +62,35 @@ def _unimodular(random: Random, n: int, bits: int) -> Rows:
     return rows
 
 
-def _singular(random: Random, n: int, bits: int) -> Rows:
+def _singular(random: Random, n: int, bits: int) -> Entries:
     """Rank n − 1, with no row a power of two times another."""
     rows = [[random.randint(1, 2 ** (bits // 2)) for _ in range(n)] for _ in range(n - 1)]
     factors = [random.choice((3, 5, 7, 11)) for _ in rows]
     return [*rows, [sum(f * entry for f, entry in zip(factors, column)) for column in zip(*rows)]]
 
 
-def _hilbert(_random: Random, n: int, bits: int) -> Rows:
+def _hilbert(_random: Random, n: int, bits: int) -> Entries:
     """1/(i + j + 1), scaled to integers; larger in double precision."""
     size = n + 3 * (bits > 30)
     scale = lcm(*range(1, 2 * size))
     return [[scale // (i + j + 1) for j in range(size)] for i in range(size)]
 
 
-def _nearly_parallel(random: Random, n: int, bits: int) -> Rows:
+def _nearly_parallel(random: Random, n: int, bits: int) -> Entries:
     """Läuchli's rows e₁ + εeᵢ and e₁, whose Gram matrix rounds to rank 1. Determinant εⁿ⁻¹."""
     size = min(n, 5)  # so that the determinant is a normal float
     epsilon = 2.0 ** -random.randint(bits // 2 + 2, bits)
     return [[1.0] + [epsilon * (i == j) for j in range(1, size)] for i in range(size)]
 
 
-def _graded(random: Random, n: int, bits: int) -> Rows:
+def _graded(random: Random, n: int, bits: int) -> Entries:
     """Well-conditioned rows, one of them scaled so far down that its square underflows."""
-    rows: Rows = _unimodular(random, n, 6)
+    rows: Entries = _unimodular(random, n, 6)
     rows[-1] = [entry * 2.0 ** (-600 if bits > 30 else -90) for entry in rows[-1]]
     return rows
 
 
-FAMILIES: dict[str, Callable[[Random, int, int], Rows]] = {
+FAMILIES: dict[str, Callable[[Random, int, int], Entries]] = {
     "unimodular": _unimodular,
     "singular": _singular,
     "Hilbert": _hilbert,

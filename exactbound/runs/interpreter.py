@@ -21,7 +21,7 @@ SINGLE_TESTS = 1 / 32
 LARGE_BATCH = 500
 
 
-class Update(NamedTuple):
+class Transition(NamedTuple):
     """The side picked, its step size, and the state reached."""
 
     side: int
@@ -57,7 +57,7 @@ class Interpreter:
         failures = map(is_violated, self._all_slacks(point), self._strict)
         return list(compress(range(len(self.sides)), failures))
 
-    def move(self, state: State) -> Update | None:
+    def move(self, state: State) -> Transition | None:
         """None if the run ends here."""
         rule, point = self.rule, state.point
         pick = self._ask(rule.oracle, state) if rule.oracle else self._pick(state)
@@ -77,7 +77,7 @@ class Interpreter:
         etas = {j: self._full_size(j, point) if size is None else size for j in _watched(members)}
         for j in _watched(members):
             point = self._moved(point, etas[j] / len(batch), j)
-        return Update(side, etas[side], State(state.time + 1, lowest_terms(point), place))
+        return Transition(side, etas[side], State(state.time + 1, lowest_terms(point), place))
 
     def _consider(self, point: ScaledPoint) -> None:
         if point is not self._point:
