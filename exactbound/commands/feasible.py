@@ -47,7 +47,8 @@ class FeasibleResult(Result, Answer):
 
     @property
     def answer(self) -> bool | None:
-        return self.feasible
+        """A solution of the relaxation does not decide an integer model."""
+        return None if self.relaxed and self.feasible else self.feasible
 
     @property
     def status(self) -> Status:

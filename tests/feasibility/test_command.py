@@ -99,6 +99,8 @@ def test_an_integer_model_is_never_called_feasible(cli, tmp_path, right, headlin
     path.write_text("NAME\nROWS\n N cost\n E half\n" + columns.format(right))
     assert cli("feasible", path).out.split(":")[0] == headline
     assert cli("feasible", path, "--json").json["relaxed"] == ["z"]
+    with pytest.raises(AssertionError if headline == "Infeasible" else exactbound.NotDecided):
+        exactbound.feasible(path).require()
 
 
 def test_labelled_data_is_answered_in_the_words_of_its_classes():
