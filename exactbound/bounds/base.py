@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from gmpy2 import mpq
 
-from exactbound.errors import ExactboundError
+from exactbound.errors import ExactboundError, NotDecided
 from exactbound.exact.rounding import PRECISION, root_decimal, shown, to_digits
 from exactbound.exact.symbolic import square_root
 from exactbound.steps import OrderName, StepModel
@@ -71,14 +71,20 @@ class Problem:
         return self.shared_as(work, lambda: work(self))
 
     def shared_as(self, key: object, work: Callable[[], T]) -> T:
+        """The same, under any key. Work that is given up is not begun again."""
         if key not in self._shared:
-            self._shared[key] = work()
+            try:
+                self._shared[key] = work()
+            except (NotDecided, Inapplicable) as reason:
+                self._shared[key] = reason
+        if isinstance(self._shared[key], ExactboundError):
+            raise self._shared[key]
         result: T = self._shared[key]
         return result
 
     def has(self, work: Callable[["Problem"], object]) -> bool:
         """Whether `work` is done already."""
-        return work in self._shared
+        return work in self._shared and not isinstance(self._shared[work], ExactboundError)
 
 
 def primitive_lines(problem: Problem) -> Lines:

@@ -7,7 +7,7 @@ from gmpy2 import mpq
 
 from exactbound.bounds import fejer
 from exactbound.bounds.base import Bound, Problem
-from exactbound.bounds.table import Attempts, attempt, least, usual_methods
+from exactbound.bounds.table import Attempts, attempt, best_of, usual_methods
 from exactbound.bounds.widths import MAX_HORIZON, Registers
 from exactbound.steps import OrderName, StepModel
 from exactbound.support.budget import NUMBA_SECONDS, Budget
@@ -37,7 +37,7 @@ class Guarantee:
     @classmethod
     def of(cls, problem: Problem, bounds: Iterable[Bound]) -> "Guarantee | None":
         bounds, registers = list(bounds), Registers.of(problem)
-        if (best := least(bounds)) is None:
+        if (best := best_of(bounds)) is None:
             return None
         horizon = problem.horizon if problem.order == "any" else best.horizon
         # Another bound may have narrower ranges, but for fewer updates than this line promises.
@@ -96,9 +96,9 @@ def survey(problem: Problem, any_order: Attempts) -> tuple[list[Guarantee], Atte
     # The argmax perceptron visits only one of each point's rows, so no fair order describes it.
     for order in () if problem.system.origin.multiclass else FAIR_ORDERS:
         ordered = replace(in_order(problem, order), budget=problem.budget.share(ORDER_SHARE))
-        own = Attempts({}, {}, {}) if _settled(any_order) else attempt(ordered, [order])
-        fair.add(own)
-        covering = [*known, *own.bounds.values()]
+        for_order = Attempts({}, {}, {}) if _settled(any_order) else attempt(ordered, [order])
+        fair.add(for_order)
+        covering = [*known, *for_order.bounds.values()]
         if ordered.horizon is not None and problem.horizon is None:
             covering += attempt(ordered, ["horizon"]).bounds.values()
         found.append(Guarantee.of(ordered, covering))

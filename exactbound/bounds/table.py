@@ -60,7 +60,7 @@ class Attempts(NamedTuple):
 
     @property
     def best(self) -> Bound | None:
-        return least(self.bounds.values())
+        return best_of(self.bounds.values())
 
     def add(self, other: "Attempts") -> None:
         self.bounds.update(other.bounds)
@@ -75,7 +75,7 @@ def by_size(bound: Bound) -> tuple[bool, mpq]:
     return False, bound.norm_squared
 
 
-def least(bounds: Iterable[Bound]) -> Bound | None:
+def best_of(bounds: Iterable[Bound]) -> Bound | None:
     return min(bounds, key=by_size, default=None)
 
 

@@ -59,11 +59,11 @@ class Request:
         )
 
 
-def _count(value: Number | None, name: str, least: int, most: int) -> int | None:
+def _count(value: Number | None, name: str, minimum: int, maximum: int) -> int | None:
     if value is None:
         return None
-    if (count := whole_number(value, name, least)) > most:
-        raise InputError(f"{name} is past the limit of {most:,}")
+    if (count := whole_number(value, name, minimum)) > maximum:
+        raise InputError(f"{name} is past the limit of {maximum:,}")
     return count
 
 

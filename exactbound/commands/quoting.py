@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from exactbound.bounds.base import Bound, Problem
 from exactbound.bounds.guarantees import bound_in_order
-from exactbound.bounds.table import attempt, least, usual_methods
+from exactbound.bounds.table import attempt, best_of, usual_methods
 from exactbound.runs.rule import Rule
 from exactbound.steps import StepModel
 from exactbound.support.budget import NUMBA_SECONDS, Budget, limited
@@ -26,13 +26,15 @@ def bound_for(rule: Rule, budget: Budget, patient: bool = False) -> Bound | None
     """The least quick bound that covers the rule's run: for its own order, or for any."""
     if is_too_large(rule.system):
         return None
-    own = None
+    for_order = None
     with limited(max(budget.time_left() * TIME_SHARE, 1e-9) if budget.timed else None) as share:
         if order := rule.fair_order:
             model = replace(rule.model, kind="constant") if rule.constant else rule.model
-            own = bound_in_order(rule.system, model, order, Budget(ORDER_SECONDS, share.deadline))
-        other = quick_bound(rule.system, rule.covering_model, share, patient and own is None)
-    return least(bound for bound in (other, own) if bound is not None)
+            for_order = bound_in_order(
+                rule.system, model, order, Budget(ORDER_SECONDS, share.deadline)
+            )
+        other = quick_bound(rule.system, rule.covering_model, share, patient and for_order is None)
+    return best_of(bound for bound in (other, for_order) if bound is not None)
 
 
 def quick_bound(

@@ -177,8 +177,8 @@ def _least_eigenvalue_bound(vectors: list[Vector]) -> mpq:
     entries, common = scaled(entry for vector in vectors for entry in vector)
     matrix = fmpz_mat(len(vectors), len(vectors), entries)
     gram = (matrix * matrix.transpose()).tolist()
-    least = min(2 * row[i] - sum(map(abs, row)) for i, row in enumerate(gram))
-    return mpq(int(least), common**2)
+    margin = min(2 * row[i] - sum(map(abs, row)) for i, row in enumerate(gram))
+    return mpq(int(margin), common**2)
 
 
 def _listed(y: Multipliers) -> dict[str, object]:

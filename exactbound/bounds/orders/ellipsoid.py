@@ -62,11 +62,11 @@ def _with_normals(inner: InnerRows, normals: list[Vector], work: Work) -> UnitGr
 def _factor(gram: UnitGram) -> tuple[list[list[int]], int]:
     matrix = np.array([[entry / gram.denominator for entry in row] for row in gram.rows])
     eigenvalues = np.linalg.eigvalsh(matrix)
-    least, width = eigenvalues[0], len(matrix)
-    factor = np.linalg.cholesky(matrix - (1 - MARGIN) * least * np.eye(width))
+    smallest, width = eigenvalues[0], len(matrix)
+    factor = np.linalg.cholesky(matrix - (1 - MARGIN) * smallest * np.eye(width))
     # Rounding F moves a row of FFᵀ by about this much, over the denominator.
     disturbance = width * np.sqrt(eigenvalues[-1])
-    denominator = 2 ** max(int(np.frexp(disturbance / (MARGIN * abs(least)))[1]), 0)
+    denominator = 2 ** max(int(np.frexp(disturbance / (MARGIN * abs(smallest)))[1]), 0)
     rounded = np.rint(factor * float(denominator))
     return [list(map(int, row)) for row in rounded.tolist()], denominator
 

@@ -56,17 +56,7 @@ class InnerRows:
 
     @classmethod
     def of(cls, problem: Problem, work: Work) -> "InnerRows":
-        """Every order needs them, so they are sought once, whether or not they are found."""
-
-        def outcome() -> "InnerRows | NotDecided | Inapplicable":
-            try:
-                return cls(problem.system, work)
-            except (NotDecided, Inapplicable) as reason:
-                return reason
-
-        if isinstance(found := problem.shared_as(cls, outcome), Exception):
-            raise found
-        return found
+        return problem.shared_as(cls, lambda: cls(problem.system, work))
 
     def narrowed(self, x: Vector) -> Vector:
         return tuple(x[column] for column in self.columns)
