@@ -24,6 +24,7 @@ from exactbound.support.files import FilePath
 
 MAX_ESTIMATED_BYTES = 10_000_000  # merely to read a larger certificate again would take seconds
 SLOW_SECONDS = 5.0
+MOST_MEGABYTES_READ_BACK = 20  # a larger file takes seconds just to parse
 SEARCHING_METHODS = ("paper", "ladder", "kappa")
 TRIED_METHODS = ("centred", "polytope", "orbit")  # these are timed by beginning them
 TRIAL_SECONDS = 0.2
@@ -50,6 +51,9 @@ def slow_check_warning(path: FilePath) -> str | None:
     """A sentence for whoever has just written this certificate, if checking it will be slow."""
     if Path(path).stat().st_size > MAX_ESTIMATED_BYTES:
         return None
+    megabytes = Path(path).stat().st_size / 1e6
+    if megabytes > MOST_MEGABYTES_READ_BACK:
+        return f"Checking it will take several seconds or more, as it has {megabytes:,.0f} MB."
     data = parser.load(Path(path))
     methods = {claim["method"] for claim in data["claims"]}  # type: ignore[index]
     if methods.isdisjoint((*SEARCHING_METHODS, *TRIED_METHODS)):

@@ -44,6 +44,13 @@ def test_only_a_slow_check_is_warned_of(tmp_path):
     assert "years, mostly for paper" in warning(90, 20, 70)
 
 
+def test_a_large_file_is_not_read_back(tmp_path):
+    path = tmp_path / "large.json"
+    with path.open("wb") as file:
+        file.truncate(30 * 10**6)
+    assert "30 MB" in checking_time.slow_check_warning(path)
+
+
 def test_the_orders_of_one_large_basis_are_counted(tmp_path):
     axes = [[int(i == j) for j in range(40)] for i in range(40)]
     data = {**certificate(axes), "claims": [{"method": "ladder", "norm_squared": "40"}]}

@@ -73,7 +73,7 @@ BAD = {
     "a number in a row": changed('["3", "4"]', '["3", 4]'),
     "a decimal in a row": changed('["3", "4"]', '["3", "4.0"]'),
     "a row as text": changed('["3", "4"]', '"34"'),
-    "a model as a list": json.dumps({**json.loads(GOOD), "model": []}),
+    "a model as a number": json.dumps({**json.loads(GOOD), "model": 5}),
     "another format": changed("exactbound certificate", "other"),
     "too few names": claim_about(certificate([[1, 2]], column_names=["a"])),
     "a name that is a number": claim_about(certificate([[1]], column_names=[1])),
