@@ -22,9 +22,8 @@ from exactbound.checker.rules.ladder import Climber, Ladder, Lines
 from exactbound.checker.subsets import Branch, Search
 from exactbound.support.files import FilePath
 
-MAX_ESTIMATED_BYTES = 10_000_000  # merely to read a larger certificate again would take seconds
 SLOW_SECONDS = 5.0
-MOST_MEGABYTES_READ_BACK = 20  # a larger file takes seconds just to parse
+MOST_MEGABYTES_READ_BACK = 10  # merely to read a larger certificate again would take seconds
 SEARCHING_METHODS = ("paper", "ladder", "kappa")
 TRIED_METHODS = ("centred", "polytope", "orbit")  # these are timed by beginning them
 TRIAL_SECONDS = 0.2
@@ -49,11 +48,9 @@ class Sample(NamedTuple):
 
 def slow_check_warning(path: FilePath) -> str | None:
     """A sentence for whoever has just written this certificate, if checking it will be slow."""
-    if Path(path).stat().st_size > MAX_ESTIMATED_BYTES:
-        return None
     megabytes = Path(path).stat().st_size / 1e6
     if megabytes > MOST_MEGABYTES_READ_BACK:
-        return f"Checking it will take several seconds or more, as it has {megabytes:,.0f} MB."
+        return f"Checking it will take seconds or more, as it has {megabytes:,.0f} MB."
     data = parser.load(Path(path))
     methods = {claim["method"] for claim in data["claims"]}  # type: ignore[index]
     if methods.isdisjoint((*SEARCHING_METHODS, *TRIED_METHODS)):

@@ -220,3 +220,18 @@ def test_offsets_of_long_and_short_rows(e):
         alpha = Fraction(dot(a, e), dot(e, e))
         across = sum(max(0, dot(moved(a, -alpha, e), other)) for other in A if other != a)
         assert offsets.of(side) == across + abs(alpha) * H / 2
+
+
+def test_every_normal_must_be_orthogonal():
+    normals = [["1", "-1", "0"], ["0", "0", "1"]]
+    assert "meets an inner row" in claim(A=[[1, 1, 1], [-1, -1, -1]], normals=normals)
+
+
+def test_projections_need_no_step_bound():
+    assert claim(step="projection", instance={"U": 0}) is None
+
+
+def test_the_start_is_absorbed_only_if_inner_rows_span_the_space_and_none_is_outer():
+    tilted = {"A": [[1, 1], [-1, -1]], "normals": [["1", "-1"]], "instance": {"x0": [3, -3]}}
+    assert_gives(18 + Fraction(5, 2), **tilted)
+    assert_gives(9 + Fraction(5, 4), A=[*LINE, [1]], b=[0, 0, -9], outer=[2], instance={"x0": [3]})
