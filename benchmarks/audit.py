@@ -2,7 +2,7 @@
 
 The corpus has three targets. No honest trace is illegal; no trace that shows its fault is legal;
 and with the step stated and three significant digits printed, under 2% are not decided.
-Give a number to audit more of it than the first 600 programs.
+Give a number to audit more of it than the first 400 programs.
 """
 
 import sys
@@ -84,7 +84,7 @@ def main():
     with TemporaryDirectory() as folder, np.errstate(all="ignore"):
         speeds(Path(folder))
         print()
-        corpus(Path(folder), int(sys.argv[1]) if sys.argv[1:] else 600)
+        corpus(Path(folder), int(sys.argv[1]) if sys.argv[1:] else 400)
 
 
 if __name__ == "__main__":

@@ -79,6 +79,11 @@ class Possibilities:
             raise InputError(
                 f"{self.trace.name} holds fractions, so it is exact and takes no format"
             )
+        if self._stated and (step := self._stated.first_misfit(self.trace.values)) is not None:
+            place = f"line {self.trace.lines[step]}" if self.trace.lines else f"x{step}"
+            raise InputError(
+                f"{self.trace.name}: {place} has more digits than {self.printed} prints"
+            )
 
     @cached_property
     def _stated(self) -> Printing | None:

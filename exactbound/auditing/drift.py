@@ -169,7 +169,7 @@ class _ExactReplay:
         rounding = MARGIN * abs(iterates).max() * (1 + len(sides) / 2**20)
         blur = rounding + 2 * np.sqrt(approximate([square]) + TINY)
         slacks = np.einsum("ij,ij->i", rows.A[sides], iterates[:-1]) - rows.b[sides]
-        margins = blur * rows.sizes[sides].sum(axis=1) + MARGIN * abs(rows.b[sides]) + TINY
+        margins = blur * abs(rows.A[sides]).sum(axis=1) + MARGIN * abs(rows.b[sides]) + TINY
         return list(np.flatnonzero(~(slacks < -margins)).tolist())
 
 

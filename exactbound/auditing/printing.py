@@ -71,6 +71,12 @@ class Printing(NamedTuple):
             radii = np.minimum(radii, 0.5 * 10 ** (first + 1 - self.digits))
         return np.asarray(radii * (1 - 1e-9))
 
+    def first_misfit(self, values: Doubles) -> int | None:
+        """The first row with a number that this format does not print, even by way of float32."""
+        units = 2 * self.radii(values)
+        misfits = abs(values - np.rint(values / units) * units) > 2.0**-22 * abs(values)
+        return int(misfits.any(axis=1).argmax()) if misfits.any() else None
+
 
 ANY_FORMAT = Printing()
 

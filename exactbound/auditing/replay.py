@@ -61,8 +61,8 @@ def replays(
 def _rounded_steps(program: Program, precision: Precision) -> Iterator[FloatIterate]:
     """Ua as a program finds it. In mixed precision, U, a or their product is a float32."""
     size, A = approximate([program.model.step_bound]), program.rows.A
-    narrow_size, narrow_rows = size.astype(precision.kind), A.astype(precision.kind)
-    yield (narrow_size * narrow_rows).astype(precision.stored.kind)
+    narrow_size, narrow_rows = size.astype(precision.kind), A.astype(precision.kind, copy=False)
+    yield (narrow_size * narrow_rows).astype(precision.stored.kind, copy=False)
     if precision == MIXED:
         yield from (size * narrow_rows, narrow_size * A, precision.nearest(size) * narrow_rows)
 
@@ -90,7 +90,7 @@ class _ConstantSteps(FloatLoop):
     ) -> None:
         super().__init__(program, trace, arithmetic, work)
         rows, size = program.rows, program.model.step_bound
-        self.A, self.b = rows.A.astype(self.kind), rows.b.astype(self.kind)
+        self.A, self.b = rows.A.astype(self.kind, copy=False), rows.b.astype(self.kind)
         self.moves = moves
         self.update = cache(lambda side: RowUpdate((side,), 1, size))
 
@@ -103,7 +103,7 @@ class _NearestRows(_ConstantSteps):
         line = cache(lambda side: (self.update(side),) if side < len(self.A) else ())
         for part in self.parts():
             seen = np.diff(self.trace.values[part.start - 1 : part.stop], axis=0)
-            sides = self._nearest(seen, moves.astype(np.float64))
+            sides = self._nearest(seen, moves.astype(np.float64, copy=False))
             iterates = np.add.accumulate(np.vstack([x, moves[sides]]))  # one addition at a time
             legal = self._violated(sides, iterates)
             yield iterates[1 : legal + 1], list(map(line, sides[:legal].tolist()))
@@ -112,7 +112,7 @@ class _NearestRows(_ConstantSteps):
             x = iterates[-1]
 
     def _nearest(self, seen: FloatIterate, moves: FloatIterate) -> Indices:
-        halved_squares, height = (moves * moves).sum(axis=1) / 2, 16 + SCORES_AT_ONCE // len(moves)
+        halved_squares, height = np.vecdot(moves, moves) / 2, 16 + SCORES_AT_ONCE // len(moves)
         chosen = []
         for some in np.split(seen, range(height, len(seen), height)):
             self.work.spend(ENTRY_SECONDS * (moves.shape[1] + 10) * len(some) * len(moves))

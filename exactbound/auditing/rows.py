@@ -60,9 +60,10 @@ class ScreenedRows:
             dyadic = denominator.bit_count() == 1 and denominator < 2**1000
             if not dyadic and max(size, denominator) > 2**53:
                 floats[row] = _quotients(system.row(row))
-        floats = floats[[side.row for side in self.sides]]
-        floats *= np.array([side.sign for side in self.sides])[:, None]
-        floats[~(abs(floats) < LARGEST)] = nan
+        if (rows := [side.row for side in self.sides]) != list(range(len(system))):
+            floats = floats[rows]
+            floats *= np.array([side.sign for side in self.sides])[:, None]
+        floats[~(np.maximum(floats.max(axis=1), -floats.min(axis=1)) < LARGEST)] = nan
         return floats
 
     @cached_property
@@ -79,7 +80,7 @@ class ScreenedRows:
 
     @cached_property
     def norms(self) -> Doubles:
-        norms: Doubles = np.linalg.norm(self.A, axis=1)
+        norms: Doubles = np.sqrt(np.vecdot(self.A, self.A))
         return np.where(norms > 1 / LARGEST, norms, nan)
 
     def slack_range(
@@ -104,7 +105,7 @@ class ScreenedRows:
         """
         tolerance, floor = error + MARGIN, floor + TINY
         blur = widths * (1 + MARGIN) + tolerance * (magnitudes + floor)
-        margins = np.vecdot(self.sizes[sides], blur) + tolerance * abs(self.b[sides])
+        margins = np.vecdot(abs(self.A[sides]), blur) + tolerance * abs(self.b[sides])
         return np.asarray(margins + floor * (1 + magnitudes).sum(axis=-1))
 
     def along(self, move: Doubles, blur: Doubles, size: float | None) -> Indices:

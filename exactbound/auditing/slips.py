@@ -185,8 +185,14 @@ def _other_sizes(program: Program, trace: Trace, fault: Event) -> Iterator[_Susp
         if size != stated:
             option = "--relaxation" if projecting else "--step-bound"
             words = f"the {'relaxation' if projecting else 'step size'} is {shown(size)}"
-            words += f", not {shown(stated)}; if that is meant, give {option} {shown(size)}"
+            words += f", not {_as_typed(stated)}; if that is meant, give {option} {shown(size)}"
             yield _Suspect("step size", words, program.with_size(size), trace)
+
+
+def _as_typed(size: mpq) -> str:
+    """A size that came as a float, such as 0.1, is long when it is written out exactly."""
+    nearest = approximate([size]).item()
+    return repr(nearest).removesuffix(".0") if nearest == size else shown(size)
 
 
 def _square(row: Vector) -> float:

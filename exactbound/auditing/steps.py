@@ -90,7 +90,7 @@ class Steps:
 
     def row_sizes(self, side: int | Indices) -> Doubles:
         """|a|, raised so that relative errors cover the underflow of its entries."""
-        sizes = self.rows.sizes[side]
+        sizes = abs(self.rows.A[side])
         return np.where(sizes == 0, 0, sizes + self.floor)
 
     def slack(self, side: int, enclosure: IterateSet) -> Slack:
@@ -213,7 +213,7 @@ class Steps:
         sizes = abs(target.float_centre - enclosure.float_centre)
         sizes += target.float_widths + enclosure.float_widths + self.floor
         sizes += 4 * self.sum_error * (sizes + enclosure.magnitudes)
-        sizes = np.where(self.rows.sizes[side] == 0, 0, np.fmin(sizes, self._longest(side, limit)))
+        sizes = np.where(self.rows.A[side] == 0, 0, np.fmin(sizes, self._longest(side, limit)))
         errors = self._errors(enclosure, sizes) or (ZERO,) * self.dimension
         gaps = map(sub, target.centre, enclosure.centre)
         blurs = map(add, map(add, target.widths, enclosure.widths), errors)

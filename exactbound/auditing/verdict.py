@@ -70,7 +70,7 @@ class Audit:
                         return self._illegal(run, found)
             if found := self._refuted(self.trace, 0):
                 return self._illegal(best, found)
-            for run in self._guided_runs():
+            for run in self._guided_runs(best.program):
                 if run.reached == self.trace.steps:
                     return self._complete(run)
                 best = max(best, run, key=lambda each: each.reached)
@@ -148,12 +148,12 @@ class Audit:
                 if not narrowed:
                     return
 
-    def _guided_runs(self) -> Iterator[LegalRun]:
+    def _guided_runs(self, likeliest: Program) -> Iterator[LegalRun]:
         """The slow attempts, which are worth making only for a trace that is not refuted."""
-        for arithmetic in self._rounded():
-            for program in self._constant_programs():
-                if guide := steered(program, self.trace, arithmetic, self._attempt()):
-                    yield exhibit(program, self.trace, arithmetic, self._attempt(), guide)
+        program = replace(self.program, model=likeliest.model)
+        for arithmetic in self._rounded() if program.model.kind == "constant" else ():
+            if guide := steered(program, self.trace, arithmetic, self._attempt()):
+                yield exhibit(program, self.trace, arithmetic, self._attempt(), guide)
         if self.program.model.kind == "bounded" and not self._broken_rule:
             from exactbound.auditing.free_sizes import fitted
 

@@ -73,6 +73,11 @@ def test_bad_traces_are_refused(tmp_path, trace, message):
         audit([[1]], trace)
 
 
+def test_a_format_that_cannot_have_printed_the_trace():
+    with pytest.raises(InputError, match=r"x1 has more digits than %\.1f"):
+        audit([[1]], ["0", "0.95"], printed="%.1f")
+
+
 def test_fractions_take_no_format():
     with pytest.raises(InputError, match="exact"):
         audit([[1]], ["0", "1/2"], precision="float32")
