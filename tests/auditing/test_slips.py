@@ -58,3 +58,11 @@ def test_another_relaxation():
     b = np.arange(1.0, 13)
     result = audit(System(X, b, relations="="), kaczmarz(X, b, relaxation=1.25), step="projection")
     assert "--relaxation 1.25" in result.slip.description
+
+
+def test_a_small_start_that_prints_as_zero(no_bound, tmp_path):
+    system, path = System([[1, 0], [0, 1]]), tmp_path / "trace.csv"
+    path.write_text("0.00,0.00\n0.00,1.00\n")
+    assert audit(system, path, order="cyclic", start="0.001,0")
+    path.write_text("0.00,0.00\n0.00,3.00\n0.17,3.00\n")
+    assert "give its --start" in str(audit(system, path, order="cyclic"))

@@ -74,8 +74,15 @@ def _answer(result: "AuditResult") -> Iterator[str]:
         yield f"Probable cause, which explains {extent}: {slip.description}."
     if event and result.holds is False and 0 < result.legal_through < event.step - 1:
         yield f"It is legal at least through {_step(result, result.legal_through)}."
+    if event and event.step == 1 and not result.slip and _starts_at_printed_zero(result):
+        yield "The run was taken to start at exactly 0. If it only prints so, give its --start."
     if remedies := [SETTLING[option] for option in result.settled_by]:
         yield f"To settle it, give {'; or '.join(remedies)}."
+
+
+def _starts_at_printed_zero(result: "AuditResult") -> bool:
+    trace = result.trace
+    return bool(trace.lines) and trace.starts_at_origin and not any(result.model.start)
 
 
 def _obstacle(result: "AuditResult") -> str:
