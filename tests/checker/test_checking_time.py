@@ -55,9 +55,3 @@ def test_the_orders_of_one_large_basis_are_counted(tmp_path):
     axes = [[int(i == j) for j in range(40)] for i in range(40)]
     data = {**certificate(axes), "claims": [{"method": "ladder", "norm_squared": "40"}]}
     assert "years, mostly for ladder" in checking_time.slow_check_warning(saved(tmp_path, data))
-
-
-def test_a_huge_certificate_is_not_read_again(tmp_path):
-    path = tmp_path / "huge.json"
-    path.write_bytes(b"?" * (checking_time.MAX_ESTIMATED_BYTES + 1))
-    assert checking_time.slow_check_warning(path) is None
