@@ -6,28 +6,17 @@ The shell's figures include start-up and reading, with compiled code cached. Pyt
 second call on a system that is read already.
 """
 
-import json
 import os
-import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 import exactbound
-from benchmarks.timing import print_header, print_row, timed
+from benchmarks.timing import from_shell, print_header, print_row, timed
 
 # Rows and features. Two overlapping classes of decimals, as in most real tables.
 SIZES = {"small": (8, 2), "usual": (150, 3), "ten times": (1500, 3)}
-
-# A child's peak memory starts at its parent's, so a small process stands in between.
-WATCHER = """
-import resource, subprocess, sys, time
-begun = time.perf_counter()
-status = subprocess.run(sys.argv[1:], capture_output=True).returncode
-print([status, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, time.perf_counter() - begun])
-"""
 
 
 def write_table(path, rows, features):
@@ -39,11 +28,8 @@ def write_table(path, rows, features):
 
 def shell(*arguments):
     """Seconds, peak memory and any status but 0, as a cell."""
-
-    command = [sys.executable, "-m", "exactbound", *map(str, arguments)]
-    report = subprocess.check_output([sys.executable, "-c", WATCHER, *command])
-    status, memory, seconds = json.loads(report)
-    return f"{seconds:.2f} s, {memory / 1024:.0f} MB" + f", exit {status}" * bool(status)
+    status, _, seconds, megabytes = from_shell(*arguments)
+    return f"{seconds:.2f} s, {megabytes:.0f} MB" + f", exit {status}" * bool(status)
 
 
 def python(function, *arguments, **options):

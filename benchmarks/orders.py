@@ -1,6 +1,6 @@
 """The bound for each order beside real runs, and the time to certify and to verify it.
 
-    python benchmarks/orders.py [NAME ...]
+    python -m benchmarks.orders [NAME ...]
 
 The real tables are read from the folder that EXACTBOUND_REFERENCE names, and are left out without
 it. "Run" is the largest norm of an exact run in that order; for projections, of float sweeps.
@@ -8,18 +8,17 @@ it. "Run" is the largest norm of an exact run in that order; for projections, of
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
 from fractions import Fraction
 from pathlib import Path
-from time import perf_counter
 
 import numpy as np
 from scipy import sparse
 
 import exactbound
+from benchmarks.timing import from_shell, print_header, print_row
 
 UPDATES = 2_000_000
 SWEEPS = 60
@@ -81,29 +80,17 @@ def swept(A, b):
     return largest**0.5
 
 
-def timed(*arguments):
-    """The command's output, its seconds, and its peak memory in MB."""
-    begun = perf_counter()
-    command = [sys.executable, "-m", "exactbound", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        output = process.stdout.read()
-        *_, usage = os.wait4(process.pid, 0)
-    return json.loads(output), perf_counter() - begun, usage.ru_maxrss / 1024
-
-
 def report(name, path, options, order, run, folder):
     flags = [text for key, value in options.items() for text in (f"--{key}", value)]
     proof = folder / "proof.json"
-    found, making, memory = timed("certify", path, *flags, "--order", order, "-o", proof, "--json")
-    checked, checking, more = timed("verify", proof, "--json")
-    assert checked["holds"]
-    assert found["bound"]["method"] == order, found["skipped"]
+    certify = ("certify", path, *flags, "--order", order, "-o", proof, "--json")
+    _, output, making, memory = from_shell(*certify)
+    status, _, checking, more = from_shell("verify", proof)
+    found = json.loads(output)
+    assert (status, found["bound"]["method"]) == (0, order), found["skipped"]
     bound = float(Fraction(found["bound"]["norm_squared"])) ** 0.5
-    print(
-        f"{name:14} {order:14} bound {bound:9.3g}  run {run:9.3g}  ratio {bound / run:7.3g}  "
-        f"certify {making:5.1f} s  verify {checking:5.1f} s  {max(memory, more):4.0f} MB",
-        flush=True,
-    )
+    seconds = f"{making:.1f}", f"{checking:.1f}"
+    print_row(name, order, f"{bound:.4g}", f"{run:.3g}", *seconds, f"{max(memory, more):.0f}")
 
 
 def tables(folder, rng) -> Iterator[tuple[str, Path, dict]]:
@@ -118,6 +105,7 @@ def tables(folder, rng) -> Iterator[tuple[str, Path, dict]]:
 
 def main(chosen, folder):
     rng = np.random.default_rng(1)
+    print_header("Table", "Order", "Bound", "Run", "certify, s", "verify, s", "MB")
     for name, path, options in tables(folder, rng):
         for order in RUN_ORDERS if not chosen or name in chosen else ():
             steps = UPDATES if name in list(TABLES)[:6] else UPDATES // 100

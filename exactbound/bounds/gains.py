@@ -31,6 +31,15 @@ def lengths_squared(system: System) -> list[mpq]:
     return [mpq(square, denominator**2) for square, denominator in pairs]
 
 
+def longest_squared(system: System) -> mpq:
+    """The largest |a|². Tables have few denominators, so only so many fractions are made."""
+    largest: dict[int, int] = {}
+    for square, denominator in zip(system.matrix.norms_squared, system.denominators):
+        if square > largest.get(denominator, -1):
+            largest[denominator] = square
+    return max(mpq(square, denominator**2) for denominator, square in largest.items())
+
+
 def gains(system: System, model: StepModel, centre: Vector) -> list[mpq]:
     """Each row's gain, rounded up. A zero row has none."""
     size, relaxation = model.step_bound, model.relaxation

@@ -10,7 +10,7 @@ from gmpy2 import mpq
 
 from exactbound.bounds import orders
 from exactbound.bounds.base import Bound, Inapplicable, Problem, outward
-from exactbound.bounds.gains import gains
+from exactbound.bounds.gains import gains, longest_squared
 from exactbound.errors import NotDecided
 from exactbound.exact.linear import moved, norm_squared
 from exactbound.exact.numbers import Vector
@@ -36,6 +36,8 @@ def bound(problem: Problem) -> Bound:
 
 def largest_gain(problem: Problem) -> mpq:
     """The most that one step adds to |x|²."""
+    if problem.system.homogeneous:
+        return problem.model.step_bound**2 * longest_squared(problem.system)
     return max(gains(problem.system, problem.model, _origin(problem)))
 
 

@@ -12,7 +12,7 @@ from typing import Literal
 from gmpy2 import gcd, isqrt, lcm, mpq
 
 from exactbound.bounds.base import Bound, Problem
-from exactbound.bounds.gains import lengths_squared
+from exactbound.bounds.gains import longest_squared
 from exactbound.bounds.horizon import largest_gain
 from exactbound.bounds.ranges import Ranges
 from exactbound.exact.linear import dot, norm_squared
@@ -63,7 +63,7 @@ class Registers:
         self.units = tuple(map(units.__getitem__, self.scales))
         finest = {content.denominator * self.scales[j] for j, content in contents.items()}
         self.score_unit = mpq(1, lcm(1, *finest))
-        self.longest_squared = max(lengths_squared(system))
+        self.longest_squared = longest_squared(system)
 
     @classmethod
     def of(cls, problem: Problem) -> "Registers | None":
