@@ -127,7 +127,13 @@ def test_it_agrees_where_epochs_take_a_heading(tmp_path):
 @pytest.mark.parametrize(
     ("function", "right", "wrong", "case", "culprit"),
     [
-        (paper.corrected_norm_squared, "max(size, mpq(1))", "size", ("paper", "U = 1/3"), "certify"),
+        (
+            paper.corrected_norm_squared,
+            "max(size, mpq(1))",
+            "size",
+            ("paper", "U = 1/3"),
+            "certify",
+        ),
         (chains.closed_form_factor, "** (rank - 1)", "** 0", ("lattice", "U = 3/2"), "certify"),
         (gains.gains, "2 * worst", "worst", ("horizon", "U = 3/2"), "certify"),
         (epochs.coupling, "/ 2", "/ 4", ("epochs", "λ = 2/3"), "certify"),

@@ -1,4 +1,4 @@
-"""Bounds that use the order of the rows, in polynomial time. `docs/orders.md` has the proofs.
+"""Bounds that use the order of the rows, in polynomial time. `docs/orders.md` has the argument.
 
 An order names a set Q to which every run keeps coming back, and a slack by which |x − z|² can rise
 meanwhile. `theorem` turns these into a bound. Floats propose the centre z and the evidence for the
