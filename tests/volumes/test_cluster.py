@@ -132,7 +132,14 @@ def test_a_wrong_checkpoint_is_refused_and_left_alone(spoil, rows, message, tmp_
 
 def start(*arguments):
     command = [sys.executable, "-m", "exactbound", *map(str, arguments)]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        command,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+        # A shell makes its background jobs ignore Ctrl-C, and their children inherit that.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
 
 
 def wait_for_progress(path, process):
