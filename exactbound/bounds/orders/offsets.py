@@ -27,7 +27,8 @@ HEADING_BITS = 10
 WORTHWHILE = 0.98
 # With n columns and k sides, rounding moves Σ (ã·a′)⁺, |α|·H/U and |ã|² by under
 # (3n + k + 20)·2⁻⁵²·|a|·Σ|a′| each, in whatever order the sums are done, and H/U by that over |a|.
-MAX_TERMS = 2**24
+# With 3n + k + 20 at most MAX_TERMS, the three together are within ROUNDING.
+MAX_TERMS = 2**23
 ROUNDING = 2.0**-27
 
 
