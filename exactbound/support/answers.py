@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from exactbound.errors import NotDecided, printable
 
 
-class Account:
+class Account(ABC):
     """Prints as an account of what was found."""
 
-    def lines(self) -> Iterator[str]:
-        yield object.__repr__(self)
+    @abstractmethod
+    def lines(self) -> Iterator[str]: ...
 
     def __repr__(self) -> str:
         return "\n".join(map(printable, self.lines()))
 
 
-class Answer(Account, ABC):
+class Answer(Account):
     """True for yes and false for no. To test an undecided answer raises NotDecided."""
 
     @property
